@@ -55,9 +55,11 @@ ADDING(thread, uint64, uint64_t)
 BITWISE(thread, int32, int32_t)
 BITWISE(thread, ulonglong, unsigned long long)
 COMPARING(thread, int64, int64_t)
+#if HAS_NEWER_CALLS
 ADDING_REALS(thread, half, __half)
 ADDING_REALS(thread, float, float)
 ADDING_REALS(thread, double, double)
+#endif
 
 #ifdef __YONDER__
 // NVIDIA's kernels lack the first three, and change only 32 bits in the other two.
@@ -164,9 +166,11 @@ __global__ void contend(Contended *at, int pe) {
     nvshmem_uint64_atomic_add(&at->displaced, nvshmem_uint64_atomic_swap(&at->swapped, own, pe),
                               pe);
     nvshmem_uint64_atomic_xor(&at->toggled, 1ULL << thread, pe);
+#if HAS_NEWER_CALLS
     nvshmemx_half_atomic_add(&at->halves[thread % 2], __float2half(0.5F), pe);
     nvshmemx_float_atomic_add(&at->single, 0.25F, pe);
     nvshmemx_double_atomic_fetch_add(&at->twice, 0.125, pe);
+#endif
     if (threadIdx.x >= 2)
         return;
     for (unsigned guess = 0;;) {
@@ -194,10 +198,12 @@ static void check_contention() {
     EXPECT_EQ(found.compared, 4 * pes);
     EXPECT_EQ(found.swapped + found.displaced, threads * (threads + 1) / 2);
     EXPECT_EQ(found.toggled, pes % 2 ? UINT64_MAX : 0);
+#if HAS_NEWER_CALLS
     EXPECT_EQ(__half2float(found.halves[0]) * 4, threads);
     EXPECT_EQ(__half2float(found.halves[1]) * 4, threads);
     EXPECT_EQ(found.single * 4, threads);
     EXPECT_EQ(found.twice * 8, threads);
+#endif
 }
 
 int main() {

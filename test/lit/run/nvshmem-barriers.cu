@@ -52,7 +52,9 @@ ON_TEAM(warp, nvshmemx_team_sync_warp, ONLY_WAITS)
 ON_WORLD(warp, nvshmemx_barrier_all_warp, COMPLETES)
 ON_WORLD(warp, nvshmemx_sync_all_warp, ONLY_WAITS)
 
+#if HAS_NEWER_CALLS
 ON_TEAM(warpgroup, nvshmemx_barrier_warpgroup, COMPLETES)
+#endif
 
 ON_TEAM(block, nvshmemx_barrier_block, COMPLETES)
 ON_TEAM(block, nvshmemx_team_sync_block, ONLY_WAITS)

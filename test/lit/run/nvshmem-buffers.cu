@@ -112,9 +112,11 @@ static void check_symmetric_registration() {
     int *const buffer = map_granule();
     void *const first = nvshmemx_buffer_register_symmetric(buffer, granule_bytes, 0);
     check_alias(buffer, first);
+#if HAS_NEWER_CALLS
     step("nvshmemx_buffer_register_symmetric_at_preferred_address");
     check_alias(buffer, nvshmemx_buffer_register_symmetric_at_preferred_address(
                             buffer, granule_bytes, first, 0));
+#endif
 }
 
 int main() {

@@ -71,6 +71,7 @@ template <int threads, Freeing freeing> __global__ void reuse_source(Buffers *at
         nvshmem_int_put(at->dest, at->source, count, next);
     } else if constexpr (freeing == BY_BLOCKING) {
         nvshmemx_int_put_block(at->dest, at->source, count, next);
+#if HAS_NEWER_CALLS
     } else if constexpr (threads == 1) {
         nvshmem_int_put_nbi(at->dest, at->source, count, next);
         nvshmemx_flush();
@@ -80,6 +81,7 @@ template <int threads, Freeing freeing> __global__ void reuse_source(Buffers *at
     } else {
         nvshmemx_int_put_nbi_block(at->dest, at->source, count, next);
         nvshmemx_flush_block();
+#endif
     }
     fill(at, 0);
 }
@@ -132,10 +134,12 @@ static void check_kernels(Buffers *at) {
                 {"nvshmem_quiet in a thread", quiet_orders_across_pes, 1},
                 {"the source of nvshmem_int_put", reuse_source<1, BY_BLOCKING>, 1},
                 {"the source of nvshmemx_int_put_block", reuse_source<96, BY_BLOCKING>, 96},
-                {"nvshmemx_int_put_warp in two warps", put_by_warps, 64},
+#if HAS_NEWER_CALLS
                 {"nvshmemx_flush in a thread", reuse_source<1, BY_FLUSH>, 1},
                 {"nvshmemx_flush_warp", reuse_source<32, BY_FLUSH>, 32},
-                {"nvshmemx_flush_block", reuse_source<96, BY_FLUSH>, 96}};
+                {"nvshmemx_flush_block", reuse_source<96, BY_FLUSH>, 96},
+#endif
+                {"nvshmemx_int_put_warp in two warps", put_by_warps, 64}};
     int round = 0;
     for (const auto &row : rows) {
         round = begin(row.name);
@@ -160,6 +164,7 @@ static void check_host(Buffers *at) {
     nvshmemx_int_wait_until_on_stream(&at->flag, NVSHMEM_CMP_EQ, round, stream);
     expect_from_host(at->dest, pe_after(-1), round);
 
+#if HAS_NEWER_CALLS
     round = begin("nvshmemx_flush on the host");
     fill_from_host(at, round);
     nvshmem_int_put_nbi(at->dest, at->source, count, next);
@@ -175,6 +180,7 @@ static void check_host(Buffers *at) {
     EXPECT_CUDA(cudaMemsetAsync(at->source, 0, sizeof at->source, stream));
     nvshmemx_barrier_all_on_stream(stream);
     expect_from_host(at->dest, pe_after(-1), round);
+#endif
 
     round = begin("nvshmemx_quiet_on_stream");
     fill_from_host(at, round);

@@ -7,7 +7,7 @@
 
 // Bindings pass these as bare integers, and lay out the structs themselves.
 static_assert(NVSHMEM_MAJOR_VERSION == 1 && NVSHMEM_MINOR_VERSION == 3);
-static_assert(NVSHMEM_VENDOR_MAJOR_VERSION == 3 && NVSHMEM_VENDOR_MINOR_VERSION >= 7);
+static_assert(NVSHMEM_VENDOR_MAJOR_VERSION == 3 && (HAS_NEWER_CALLS || !is_yonder));
 static_assert(NVSHMEM_VENDOR_VERSION ==
               30000 + (NVSHMEM_VENDOR_MINOR_VERSION * 100) + NVSHMEM_VENDOR_PATCH_VERSION);
 static_assert(NVSHMEM_MAX_NAME_LEN == 256);
@@ -26,14 +26,17 @@ static_assert(NVSHMEMX_SUCCESS == 0 && NVSHMEMX_ERROR_INVALID_VALUE == 1 &&
               NVSHMEMX_ERROR_SYMMETRY == 4 && NVSHMEMX_ERROR_GPU_NOT_SELECTED == 5 &&
               NVSHMEMX_ERROR_COLLECTIVE_LAUNCH_FAILED == 6 && NVSHMEMX_ERROR_INTERNAL == 7);
 static_assert(NVSHMEM_TEAM_INVALID == -1 && NVSHMEM_TEAM_WORLD == 0 && NVSHMEM_TEAM_SHARED == 1 &&
-              NVSHMEMX_TEAM_NODE == 2 && NVSHMEMX_TEAM_SAME_MYPE_NODE == 3 &&
-              NVSHMEM_TEAM_MC_SHARED == 6);
+              NVSHMEMX_TEAM_NODE == 2 && NVSHMEMX_TEAM_SAME_MYPE_NODE == 3);
 static_assert(NVSHMEM_TEAM_CONFIG_MASK_NUM_CONTEXTS == 1 && NVSHMEM_TEAM_CONFIG_MASK_UNIQUEID == 2);
+#if HAS_NEWER_CALLS
+static_assert(NVSHMEM_TEAM_MC_SHARED == 6);
 static_assert(NVSHMEMX_QP_HOST == 0 && NVSHMEMX_QP_DEFAULT == 1 && NVSHMEMX_QP_ANY == INT32_MAX &&
               NVSHMEMX_QP_ALL == INT32_MAX);
 static_assert(NVSHMEM_PE_INVALID == -1 && NVSHMEMX_PE_ANY == 32768 && NVSHMEMX_PE_ALL == 32768);
 static_assert(NVSHMEMX_SMEM_RECOMMENDED == 0 && NVSHMEMX_SMEM_MINIMUM == 1 &&
               NVSHMEMX_SMEM_BARRIERS_ONLY == 2);
+static_assert(offsetof(nvshmemx_init_attr_t, args.cuda_device_id) == 48);
+#endif
 
 static_assert(sizeof(nvshmem_team_t) == 4 && sizeof(nvshmemx_qp_handle_t) == 4);
 static_assert(sizeof(nvshmemx_team_uniqueid_t) == 8 && sizeof(nvshmemx_uniqueid_t) == 128);
@@ -44,15 +47,16 @@ static_assert(sizeof(nvshmemx_init_attr_t) == 144 &&
               offsetof(nvshmemx_init_attr_t, mpi_comm) == 8 &&
               offsetof(nvshmemx_init_attr_t, args.uid_args.id) == 32 &&
               offsetof(nvshmemx_init_attr_t, args.uid_args.myrank) == 40 &&
-              offsetof(nvshmemx_init_attr_t, args.uid_args.nranks) == 44 &&
-              offsetof(nvshmemx_init_attr_t, args.cuda_device_id) == 48);
+              offsetof(nvshmemx_init_attr_t, args.uid_args.nranks) == 44);
 
 static void check_initializers() {
     step("the initializers");
     const nvshmemx_init_attr_t attributes = NVSHMEMX_INIT_ATTR_INITIALIZER;
-    EXPECT_EQ(attributes.version, 0x20000 + sizeof attributes);
     EXPECT(!attributes.mpi_comm && !attributes.args.uid_args.id);
+#if HAS_NEWER_CALLS
+    EXPECT_EQ(attributes.version, 0x20000 + sizeof attributes);
     EXPECT_EQ(attributes.args.cuda_device_id, -1);
+#endif
     const nvshmemx_uniqueid_t id = NVSHMEMX_UNIQUEID_INITIALIZER;
     EXPECT_EQ(id.version, 0x10000 + sizeof id);
     const nvshmem_team_config_t config = NVSHMEM_TEAM_CONFIG_INITIALIZER;

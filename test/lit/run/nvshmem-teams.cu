@@ -77,8 +77,10 @@ static void check_predefined() {
     check_team(NVSHMEMX_TEAM_SAME_MYPE_NODE, strided(nvshmem_my_pe(), 1, 1));
     step("NVSHMEM_TEAM_SHARED");
     check_team(NVSHMEM_TEAM_SHARED, claimed_members(NVSHMEM_TEAM_SHARED));
+#if HAS_NEWER_CALLS
     step("NVSHMEM_TEAM_MC_SHARED");
     check_team(NVSHMEM_TEAM_MC_SHARED, claimed_members(NVSHMEM_TEAM_MC_SHARED));
+#endif
     step("NVSHMEM_TEAM_INVALID");
     check_team(NVSHMEM_TEAM_INVALID, Members{});
     nvshmem_team_destroy(NVSHMEM_TEAM_INVALID);

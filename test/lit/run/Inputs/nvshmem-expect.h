@@ -15,6 +15,12 @@ constexpr bool is_yonder = true;
 constexpr bool is_yonder = false;
 #endif
 
+// The older NVSHMEM that the tests also run against is 3.4.
+#define HAS_NEWER_CALLS (NVSHMEM_VENDOR_VERSION >= 30700)
+#if !HAS_NEWER_CALLS
+enum nvshmemx_qp_handle_t { NVSHMEMX_QP_DEFAULT };
+#endif
+
 #define EXPECT_EQ(actual, wanted)                                                                  \
     expect_equal(__LINE__, #actual, (long long)(actual), (long long)(wanted))
 #define EXPECT(condition) expect_equal(__LINE__, #condition, bool(condition), true)
