@@ -1,12 +1,14 @@
 // Left to itself, ptxas gives the runtime's code, other than a store's, so many registers that a
 // kernel which calls it could no longer be launched with 1024 threads. So such a kernel is held to
 // the number that allows that, unless it has launch bounds or needs more for its own code.
+// A very light one that only loads or does atomics is held to the number that fills the GPU.
 #include "passes/Passes.h"
 #include "passes/Runtime.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -30,6 +32,8 @@ static cl::opt<Kernels>
 static constexpr unsigned FullBlockRegisters = 64;
 // ptxas keeps fewer values than the IR does, since it computes some of them again.
 static constexpr unsigned MostLiveRegisters = 80;
+static constexpr unsigned FullGpuRegisters = 32;
+static constexpr unsigned VeryLightRegisters = 20;
 
 using ValueSet = SmallPtrSet<const Value *, 16>;
 
@@ -107,26 +111,61 @@ static bool mayLeaveFile(const CallBase &Call) {
          !is_contained({"vprintf", "__assertfail"}, Callee->getName());
 }
 
-static bool shouldLimit(Function &Kernel) {
+static bool isSingleAccess(const CallBase *Call) {
+  const StringRef Name = Call->getCalledFunction()->getName();
+  return Name.starts_with("__yonder_load") || Name.starts_with("request_atomic");
+}
+
+// Called directly, the function would make the kernel's own loop spill. Called through a pointer,
+// it saves what it needs itself.
+static void callThroughPointer(CallBase &Call) {
+  IRBuilder<> B(&Call);
+  Type *Pointer = B.getPtrTy();
+  auto *Hide = InlineAsm::get(FunctionType::get(Pointer, {Pointer}, false), "", "=l,0", false);
+  Call.setCalledOperand(B.CreateCall(Hide, Call.getCalledOperand()));
+}
+
+// Gives 0 for no limit. `Large` gets the kernel's calls of the runtime's large functions.
+static unsigned limitOf(Function &Kernel, SmallVectorImpl<CallBase *> &Large) {
   if (Kernel.hasFnAttribute("nvvm.maxntid") || Kernel.hasFnAttribute("nvvm.maxnreg"))
-    return false;
+    return 0;
   SetVector<Function *> Reached;
   Reached.insert(&Kernel);
-  bool CallsLarge = false;
   for (size_t I = 0; I < Reached.size(); ++I) {
     for (Instruction &Inst : instructions(*Reached[I])) {
-      const auto *Call = dyn_cast<CallBase>(&Inst);
+      auto *Call = dyn_cast<CallBase>(&Inst);
       if (Call && Limited == Kernels::SelfContained && mayLeaveFile(*Call))
-        return false;
+        return 0;
       Function *Callee = Call ? Call->getCalledFunction() : nullptr;
       if (Callee && Callee->hasFnAttribute(LargeAttribute))
-        CallsLarge = true;
+        Large.push_back(Call);
       else if (Callee && !Callee->isDeclaration())
         Reached.insert(Callee);
     }
   }
-  return CallsLarge &&
-         all_of(Reached, [](Function *F) { return ownRegisters(*F) <= MostLiveRegisters; });
+  if (Large.empty())
+    return 0;
+  unsigned Own = 0;
+  for (const Function *F : Reached)
+    Own = std::max(Own, ownRegisters(*F));
+  if (Limited == Kernels::All && Own <= VeryLightRegisters && all_of(Large, isSingleAccess))
+    return FullGpuRegisters;
+  return Own <= MostLiveRegisters ? FullBlockRegisters : 0;
+}
+
+static void limitKernels(Module &M) {
+  SetVector<CallBase *> Hidden;
+  for (Function &F : M) {
+    SmallVector<CallBase *> Large;
+    const bool IsKernel = F.getCallingConv() == CallingConv::PTX_Kernel && !F.isDeclaration();
+    const unsigned Limit = IsKernel ? limitOf(F, Large) : 0;
+    if (Limit)
+      F.addFnAttr("nvvm.maxnreg", utostr(Limit));
+    if (Limit == FullGpuRegisters)
+      Hidden.insert_range(Large);
+  }
+  for (CallBase *Call : Hidden)
+    callThroughPointer(*Call);
 }
 
 bool yonder::limitRegisters(Module &M) {
@@ -134,9 +173,7 @@ bool yonder::limitRegisters(Module &M) {
     return false;
   if (Limited != Kernels::None &&
       any_of(M, [](Function &F) { return F.hasFnAttribute(LargeAttribute); }))
-    for (Function &F : M)
-      if (F.getCallingConv() == CallingConv::PTX_Kernel && !F.isDeclaration() && shouldLimit(F))
-        F.addFnAttr("nvvm.maxnreg", utostr(FullBlockRegisters));
+    limitKernels(M);
   const unsigned Tag = M.getContext().getMDKindID(RuntimeTag);
   for (Function &F : M)
     for (Instruction &I : instructions(F))
