@@ -33,6 +33,8 @@ __asm__("/* yonder.h */");
 #define yonder_team_n_pes(team) yonder_core_team_n_pes(team, YONDER_SITE)
 #define yonder_team_translate(from, rank, to)                                                      \
     yonder_core_team_translate(from, rank, to, YONDER_SITE)
+#define yonder_lend_shared(buffer, bytes) yonder_core_lend(buffer, bytes, YONDER_BLOCK, YONDER_SITE)
+#define yonder_reclaim_shared() yonder_core_reclaim(YONDER_BLOCK, YONDER_SITE)
 #define yonder_trim() yonder_core_trim(YONDER_SITE)
 #define yonder_register(buffer, bytes) yonder_core_register(buffer, bytes, YONDER_SITE)
 

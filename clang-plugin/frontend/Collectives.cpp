@@ -21,6 +21,7 @@ std::optional<Collective> yonder::asCollective(const CallExpr &Call, const ASTCo
     return Collective{Name, true};
 
   const unsigned TeamArgument = IsOverload ? 1 : 0; // an overload takes the site first
+  Name.consume_front("loose_");
   if (!llvm::is_contained({"barrier", "allreduce", "reduce_scatter", "broadcast", "allgather",
                            "alltoall", "alltoallv", "team_split"},
                           Name) ||

@@ -27,6 +27,31 @@ static bool isLean(StringRef Name) {
   return Name.starts_with("stats_") || is_contained({"__yonder_store", "fault_hand_over"}, Name);
 }
 
+static bool hasCopyEngine(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    StringRef Gpu = F.getFnAttribute("target-cpu").getValueAsString();
+    unsigned Number = 0;
+    return Gpu.consume_front("sm_") && !Gpu.consumeInteger(10, Number) && Number >= 90;
+  });
+}
+
+// Only a file that lends shared memory pays for looking for a loan, and an older GPU must not even
+// see the engine's instructions.
+static void emptyUnwanted(Module &Runtime, const Module &M) {
+  const bool HasEngine = hasCopyEngine(M);
+  const bool Lends = HasEngine && M.getFunction("yonder_core_lend");
+  for (Function &F : Runtime) {
+    if (!(F.getName().starts_with("engine_") && !HasEngine) &&
+        !(F.getName().starts_with("loan_") && !Lends))
+      continue;
+    F.deleteBody();
+    Type *Result = F.getReturnType();
+    IRBuilder<>(BasicBlock::Create(F.getContext(), "", &F))
+        .Insert(ReturnInst::Create(F.getContext(),
+                                   Result->isVoidTy() ? nullptr : Constant::getNullValue(Result)));
+  }
+}
+
 // The runtime is built for no GPU in particular, and takes on the settings of the file it joins.
 static void adapt(Module &Runtime, const Module &M) {
   Runtime.setTargetTriple(M.getTargetTriple());
@@ -55,6 +80,7 @@ bool yonder::linkDeviceRuntime(Module &M, StringRef Suffix) {
              "cannot read Yonder's device runtime " + runtimePath() + ": " + Problem.getMessage());
     return false;
   }
+  emptyUnwanted(*Runtime, M);
   adapt(*Runtime, M);
   Linker::linkModules(
       M, std::move(Runtime), Linker::LinkOnlyNeeded, [&](Module &Linked, const StringSet<> &Names) {

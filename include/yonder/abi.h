@@ -7,7 +7,7 @@
 
 #include <yonder/types.h>
 
-#define YONDER_ABI_VERSION 5
+#define YONDER_ABI_VERSION 6
 #define YONDER_MEMORY_KINDS 2
 /* Every PE's slot starts at a multiple of this, so no variable can be aligned to more. */
 #define YONDER_MOST_ALIGN_BYTES (2 << 20)

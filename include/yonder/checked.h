@@ -228,6 +228,8 @@ YONDER_CHECK_FORM(, yonder_team, team_split, (yonder_team team, int colour, int 
 #define yonder_core_barrier_on_stream yonder_checked_barrier_on_stream
 #define yonder_core_allreduce yonder_checked_allreduce
 #define yonder_core_allreduce_on_stream yonder_checked_allreduce_on_stream
+#define yonder_core_loose_allreduce yonder_checked_allreduce
+#define yonder_core_loose_allreduce_on_stream yonder_checked_allreduce_on_stream
 #define yonder_core_reduce_scatter yonder_checked_reduce_scatter
 #define yonder_core_reduce_scatter_on_stream yonder_checked_reduce_scatter_on_stream
 #define yonder_core_broadcast yonder_checked_broadcast

@@ -72,6 +72,18 @@ void yonder_core_store_on_stream(void *dst, const void *value, size_t bytes, int
 YONDER_ANYWHERE uint64_t yonder_core_atomic(const void *word, uint32_t code, uint64_t operand,
                                             uint64_t expected, int pe, yonder_site site);
 
+#if defined(__YONDER__) && defined(__CUDA__) || defined(__NVPTX__)
+#ifdef __CUDA__
+#define YONDER_IN_KERNELS __attribute__((device))
+#else
+#define YONDER_IN_KERNELS
+#endif
+/* For all threads of a block. `group` says only whether they are synchronised. */
+YONDER_IN_KERNELS void yonder_core_lend(void *buffer, size_t bytes, yonder_group group,
+                                        yonder_site site);
+YONDER_IN_KERNELS void yonder_core_reclaim(yonder_group group, yonder_site site);
+#endif
+
 /* Signals. Values are the bits of the word's type. */
 YONDER_ANYWHERE void yonder_core_signal(uint64_t *signal, uint64_t value, yonder_signal_op op,
                                         int pe, yonder_group group, yonder_site site);
@@ -130,6 +142,13 @@ YONDER_ANYWHERE void yonder_core_allreduce(yonder_team team, void *dst, const vo
 void yonder_core_allreduce_on_stream(yonder_team team, void *dst, const void *src, size_t count,
                                      yonder_type type, yonder_op op, yonder_stream stream,
                                      yonder_site site);
+/* As those two, but need not be a barrier: a small one orders no access but its own. */
+YONDER_ANYWHERE void yonder_core_loose_allreduce(yonder_team team, void *dst, const void *src,
+                                                 size_t count, yonder_type type, yonder_op op,
+                                                 yonder_group group, yonder_site site);
+void yonder_core_loose_allreduce_on_stream(yonder_team team, void *dst, const void *src,
+                                           size_t count, yonder_type type, yonder_op op,
+                                           yonder_stream stream, yonder_site site);
 YONDER_ANYWHERE void yonder_core_reduce_scatter(yonder_team team, void *dst, const void *src,
                                                 size_t count, yonder_type type, yonder_op op,
                                                 yonder_group group, yonder_site site);

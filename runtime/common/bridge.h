@@ -8,9 +8,24 @@
 INLINE void bridge_send(const struct round *round, uint32_t row, const struct member *to) {
 #pragma nounroll
     for (uint32_t i = round->thread; i < round_packets(round); i += round->threads)
-        network_store(member_scratch(*to, round_row(round, row) + i), round_packet(round, i),
-                      to->pe, round->caller.site);
+        network_store(member_scratch(*to, round_row(round, row) + i),
+                      round_packet(round, round_payload(round, i)), to->pe, round->caller.site);
     network_push();
+}
+
+INLINE void bridge_receive(const struct round *round, uint32_t row, int from) {
+#pragma nounroll
+    for (uint32_t i = round->thread; i < round_packets(round); i += round->threads)
+        round_await(round, round_row(round, row) + i, from);
+    group_sync(round->caller.group);
+}
+
+/* An element of a received row, widened. */
+INLINE uint64_t bridge_element(const struct round *round, uint32_t row, uint32_t index) {
+    const uint64_t *const packets = round_row(round, row);
+    if (packets_per_element(round->part.type) == 1)
+        return combine_widen(round->part.type, (uint32_t)packets[index]);
+    return packets[(2 * (size_t)index) + 1] << 32 | (uint32_t)packets[2 * (size_t)index];
 }
 
 INLINE void bridge_merge(const struct round *round, uint32_t row, enum bridge_merge merge) {
@@ -18,7 +33,7 @@ INLINE void bridge_merge(const struct round *round, uint32_t row, enum bridge_me
     for (uint32_t i = round->thread; i < round->part.count; i += round->threads) {
         const uint64_t mine = combine_widen(
             round->part.type, word_load(round_result(round, i), type_bytes(round->part.type)));
-        const uint64_t theirs = round_element(round, row, i);
+        const uint64_t theirs = bridge_element(round, row, i);
         /* Both sides put the lower island first, and so get the same bits. */
         const bool mine_first = merge == MERGE_MINE_FIRST;
         round_set_result(round, i,
@@ -55,7 +70,7 @@ INLINE void bridge_cross(const struct round *round) {
             bridge_send(round, row, &step->partner);
         if (step->merge == MERGE_NOTHING)
             continue;
-        round_receive(round, row, step->partner.pe, 1);
+        bridge_receive(round, row, step->partner.pe);
         bridge_merge(round, row, (enum bridge_merge)step->merge);
     }
     if (round->team->island_rank == 0)

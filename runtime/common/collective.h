@@ -9,25 +9,49 @@
  * Each inbox is restamped this often. */
 #define RESTAMP_ROUNDS (1U << 30)
 
-/* Combining in rank order gives every member the same bits. */
-INLINE void round_reduce(const struct round *round) {
+/* Awaits so many packets of every islander, from packet `first` on. The group's last threads do it,
+ * while its first may be combining. */
+INLINE void round_meet(const struct round *round, uint32_t first, uint32_t count_log2) {
 #pragma nounroll
-    for (uint32_t i = round->thread; i < round->part.count; i += round->threads) {
-        uint64_t total = round_element(round, 0, i);
-        for (uint32_t sender = 1; sender < (uint32_t)round->team->island_size; sender++)
-            total =
-                combine(round->part.type, round->part.op, total, round_element(round, sender, i));
-        round_set_result(round, i, total);
-    }
+    for (uint32_t i = round->threads - 1 - round->thread;
+         i < (uint32_t)round->team->island_size << count_log2; i += round->threads)
+        round_await(round, round_row(round, i >> count_log2) + first + (i % (1U << count_log2)),
+                    team_islander(round->team, i >> count_log2).pe);
+}
+
+/* Of each row, the packets from `first` to `end`. No peer writes this inbox again before it has
+ * seen the caller's next round. */
+INLINE void round_restamp_if_due(const struct round *round, uint32_t first, uint32_t end) {
+    if (LIKELY(round->number % RESTAMP_ROUNDS < RESTAMP_ROUNDS - 2))
+        return;
+#pragma nounroll
+    for (uint32_t row = 0; row < round->team->rows; row++)
+#pragma nounroll
+        for (uint32_t i = first + round->thread; i < end; i += round->threads)
+            store_relaxed(round_row(round, row) + i, round_packet(round, 0));
+    /* Release: the next round may be loose, and its packets let the peers write here again. */
+    fence_release();
     group_sync(round->caller.group);
 }
 
-/* No peer writes this inbox again before it has seen the caller's next round. */
-INLINE void round_restamp(const struct round *round) {
+/* No result is stored before the members have met, since their earlier writes may be on their way
+ * to the same place. */
+INLINE void round_reduce(const struct round *round) {
+    uint32_t i = round->thread;
 #pragma nounroll
-    for (uint32_t i = round->thread; i < round->team->rows * round->team->packets;
-         i += round->threads)
-        store_relaxed(round_row(round, 0) + i, (uint64_t)round->number << 32);
+    do {
+        const uint64_t total = i < round->part.count ? round_total(round, i) : 0;
+        if (i == round->thread) {
+            if (!round->is_loose)
+                round_meet(round, 0, 0);
+            group_sync(round->caller.group);
+            if (round->thread == 0)
+                round->team->progress->rounds = round->number;
+        }
+        if (i < round->part.count)
+            round_set_result(round, i, total);
+        i += round->threads;
+    } while (i < round->part.count);
     group_sync(round->caller.group);
 }
 
@@ -38,19 +62,13 @@ INLINE void round_run(struct round *round) {
     round->threads = group_size(round->caller.group);
     round->number = round->team->progress->rounds + 1;
     round_send(round, (uint32_t)round->team->island_rank, 0, (uint32_t)round->team->island_size);
-    round_receive(round, 0, FROM_ISLANDERS, (uint32_t)round->team->island_size);
-    if (round->thread == 0)
-        round->team->progress->rounds = round->number;
+    void *const dst = UNLIKELY(round->team->bridge) ? bridge_enter(round) : NULL;
+    round_reduce(round);
     if (UNLIKELY(round->team->bridge)) {
-        void *const dst = bridge_enter(round);
-        round_reduce(round);
         bridge_cross(round);
         bridge_leave(round, dst);
-    } else {
-        round_reduce(round);
     }
-    if (UNLIKELY(round->number % RESTAMP_ROUNDS >= RESTAMP_ROUNDS - 2))
-        round_restamp(round);
+    round_restamp_if_due(round, 0, round->team->packets);
 }
 
 /* The same as a function, for other teams, and for the rounds within an exchange. */
@@ -67,21 +85,25 @@ INLINE bool collective_is_one_round(yonder_team team, struct reduction whole) {
     return whole.count <= packets / packets_per_element(whole.type);
 }
 
-/* `part` fits one round. YONDER_WORLD's is inlined, and folds with the constants around it. */
-INLINE void collective_allreduce(yonder_team team, struct reduction part, struct caller caller) {
+/* `part` fits one round. YONDER_WORLD's is inlined, and folds with the constants around it. A loose
+ * one is an allreduce and no more, unless it has no elements. */
+INLINE void collective_allreduce(yonder_team team, struct reduction part, bool is_loose,
+                                 struct caller caller) {
+    is_loose = is_loose && part.count;
     if (team == YONDER_WORLD && (!GROUPS_ARE_RARE || caller.group == YONDER_THREAD)) {
         caller.group = GROUPS_ARE_RARE ? YONDER_THREAD : caller.group;
         const struct team world = team_get(YONDER_WORLD, caller.site);
-        round_run(&(struct round){&world, part, .caller = caller});
+        round_run(&(struct round){&world, part, caller, .is_loose = is_loose});
     } else {
-        round_run_outlined(&(struct round){team_find(team, caller.site), part, .caller = caller});
+        round_run_outlined(
+            &(struct round){team_find(team, caller.site), part, caller, .is_loose = is_loose});
     }
 }
 
 #define REDUCTION_OF_NOTHING ((struct reduction){.type = YONDER_UINT32})
 
 INLINE void collective_barrier(yonder_team team, struct caller caller) {
-    collective_allreduce(team, REDUCTION_OF_NOTHING, caller);
+    collective_allreduce(team, REDUCTION_OF_NOTHING, false, caller);
 }
 
 #endif

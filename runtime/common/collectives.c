@@ -25,14 +25,14 @@ INLINE void allreduce_through_stack(yonder_team team, struct reduction whole,
                                     struct caller caller) {
     uint64_t copy[TEAM_MOST_PACKETS / 2];
     const size_t bytes = whole.count * type_bytes(whole.type);
-    bulk_copy(copy, whole.src, bytes, caller.group, caller.site);
+    bulk_copy(copy, whole.src, bytes, crew_of_all(caller.group), caller.site);
     collective_allreduce(team, (struct reduction){copy, copy, whole.count, whole.type, whole.op},
-                         caller);
-    bulk_copy(whole.dst, copy, bytes, caller.group, caller.site);
+                         false, caller);
+    bulk_copy(whole.dst, copy, bytes, crew_of_all(caller.group), caller.site);
 }
 
-void yonder_core_allreduce(yonder_team team, void *dst, const void *src, size_t count,
-                           yonder_type type, yonder_op op, yonder_group group, yonder_site site) {
+INLINE void allreduce(yonder_team team, void *dst, const void *src, size_t count, yonder_type type,
+                      yonder_op op, bool is_loose, yonder_group group, yonder_site site) {
     const struct reduction whole = {dst, src, count, type, op};
     const struct caller caller = {group, WAIT_ALLREDUCE, site};
     reduction_require_valid(whole, site);
@@ -45,9 +45,20 @@ void yonder_core_allreduce(yonder_team team, void *dst, const void *src, size_t 
     OBSERVE(DEED_ALLREDUCE, group, site);
     observe_share(DEED_ALLREDUCE, team, count * type_bytes(type), NULL, group, site);
     if (!count || (is_addressable(dst) && is_addressable(src)))
-        collective_allreduce(team, whole, caller);
+        collective_allreduce(team, whole, is_loose, caller);
     else
         allreduce_through_stack(team, whole, caller);
+}
+
+void yonder_core_allreduce(yonder_team team, void *dst, const void *src, size_t count,
+                           yonder_type type, yonder_op op, yonder_group group, yonder_site site) {
+    allreduce(team, dst, src, count, type, op, false, group, site);
+}
+
+void yonder_core_loose_allreduce(yonder_team team, void *dst, const void *src, size_t count,
+                                 yonder_type type, yonder_op op, yonder_group group,
+                                 yonder_site site) {
+    allreduce(team, dst, src, count, type, op, true, group, site);
 }
 
 void yonder_core_reduce_scatter(yonder_team team, void *dst, const void *src, size_t count,

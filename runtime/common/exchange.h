@@ -10,8 +10,10 @@
 #include "common/observe.h"
 #include "common/round.h"
 
-/* Up to this size, staging should take less time than a second barrier. It is an estimate. */
+/* While a member sends no more than this, staging takes less time than a second barrier would. The
+ * larger limit is for kernels of a mapped team. */
 #define EXCHANGE_SMALL_BYTES ((size_t)64 << 10)
+#define EXCHANGE_SMALL_NEAR_BYTES ((size_t)512 << 10)
 
 enum exchange_kind {
     EXCHANGE_BROADCAST,
@@ -45,6 +47,9 @@ struct exchange {
     const struct team *team;
     size_t slice_bytes;
     size_t total_bytes;
+    bool is_whole;       /* every member's slice is all of it */
+    bool is_staged;      /* whatever the buffers are. In a mapped team it is then one step. */
+    uint32_t parts_log2; /* see parts.h */
 };
 
 INLINE struct exchange exchange_of(enum exchange_kind kind, yonder_team team, void *dst,
@@ -90,23 +95,15 @@ INLINE void exchange_observe(const struct exchange *exchange) {
                     exchange->sent.counts, exchange->caller.site);
 }
 
-/* Checks the arguments too. */
-void exchange_prepare(struct exchange *exchange);
+/* All of a program's call, by one group. */
+void exchange_run(const struct exchange *exchange);
 
-/* All of it, from exchange_prepare on. */
-void exchange_run(struct exchange *exchange);
-
-/* The same for a program's own call. */
 INLINE void exchange_run_observed(struct exchange exchange) {
     OBSERVE(exchange_deed(&exchange), exchange.caller.group, exchange.caller.site);
     exchange_run(&exchange);
-    exchange_observe(&exchange);
 }
 
-/* The same in three parts, for kernels that give the middle one to many blocks. If the first
- * returns false it has done everything. Otherwise every part of the move follows, then a barrier.
- */
-bool exchange_begin(const struct exchange *exchange);
-void exchange_move(const struct exchange *exchange, uint32_t part, uint32_t parts);
+/* The rest of it, once the members have sent any headers and met. */
+void exchange_finish(const struct exchange *exchange);
 
 #endif

@@ -13,6 +13,7 @@ enum fault_kind {
     FAULT_BAD_PE,          /* PE */
     FAULT_UNMAPPED_PE,     /* PE */
     FAULT_NOT_SYMMETRIC,   /* address */
+    FAULT_NOT_SHARED,      /* address */
     FAULT_MISALIGNED,      /* address, bytes */
     FAULT_BAD_SIGNAL,      /* operation */
     FAULT_BAD_COMPARISON,  /* type, comparison */

@@ -13,6 +13,7 @@
 #define INLINE static inline __attribute__((always_inline))
 /* The plugin inlines every other function of the device runtime. */
 #define NOINLINE __attribute__((noinline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Copies, so that only the fields in use are read. */
@@ -54,6 +55,10 @@ INLINE bool serve_others(void);
 INLINE void relax(void);
 /* Lets others run, for longer as the wait grows older. */
 INLINE void give_way(uint32_t waited_ns);
+
+/* Awaits the calling thread's puts that a GPU's copy engine is still making. */
+enum settlement { SETTLE_SOURCES, SETTLE_ALL };
+INLINE void settle_puts(enum settlement what);
 
 /* For a PE that is not mapped. A store may linger for company until the push. */
 void network_store(uint64_t *word, uint64_t value, int pe, yonder_site site);

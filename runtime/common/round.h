@@ -23,6 +23,7 @@ struct round {
     const struct team *team;
     struct reduction part; /* of at most team->packets packets */
     struct caller caller;
+    bool is_loose; /* it orders no other access, and so is no barrier */
     /* round_run fills in the rest. */
     uint32_t number;
     uint32_t thread, threads; /* the caller's rank in its group, and the group's size */
@@ -42,60 +43,137 @@ INLINE uint32_t round_packets(const struct round *round) {
                              : 1;
 }
 
-INLINE uint64_t round_packet(const struct round *round, uint32_t index) {
+INLINE uint32_t round_payload(const struct round *round, uint32_t index) {
     const uint32_t bytes = type_bytes(round->part.type) / packets_per_element(round->part.type);
-    const uint64_t payload =
-        round->part.count
-            ? word_load((const char *)round->part.src + ((size_t)index * bytes), bytes)
-            : 0;
+    return round->part.count && index < round_packets(round)
+               ? (uint32_t)word_load((const char *)round->part.src + ((size_t)index * bytes), bytes)
+               : 0;
+}
+
+INLINE uint64_t round_packet(const struct round *round, uint32_t payload) {
     return (uint64_t)round->number << 32 | payload;
 }
 
-/* Fills `row` on each of `count` islanders. */
+INLINE void round_post(const struct round *round, uint32_t islander, uint64_t *own,
+                       uint64_t packet) {
+    const struct member to = team_islander(round->team, islander);
+    store_relaxed(window_peer(window_get(), member_scratch(to, own), to.pe), packet);
+}
+
+/* Fills `row` on each of `count` islanders. Threads that have no packet of their own share the
+ * islanders. */
 INLINE void round_send(const struct round *round, uint32_t row, uint32_t first_islander,
                        uint32_t count) {
     const uint32_t packets = round_packets(round);
-    const uint32_t first = round->thread;
+    const bool is_shared = 2 * packets <= round->threads;
+    const uint32_t width = is_shared ? packets : round->threads;
+    const uint32_t crews = is_shared ? round->threads / packets : 1;
+    const uint32_t crew = is_shared ? round->thread / packets : 0;
+    uint32_t i = round->thread - (crew * width);
+    if (crew >= crews || crew >= count)
+        return;
+    uint32_t payload = round_payload(round, i);
+    /* Release: pairs with the acquire in round_await, and makes the round a barrier. */
+    if (i == 0 && !round->is_loose)
+        fence_release();
 #pragma nounroll
-    for (uint32_t item = first; item < packets * count; item += round->threads) {
-        const uint64_t packet = round_packet(round, item % packets);
-        /* Release: pairs with the acquire in round_receive, and makes the round a barrier. */
-        if (item == first)
-            fence_release();
-        const struct member to = team_islander(round->team, first_islander + (item / packets));
-        store_relaxed(window_peer(window_get(),
-                                  member_scratch(to, round_row(round, row) + (item % packets)),
-                                  to.pe),
-                      packet);
+    for (; i < packets; i += width) {
+        const uint64_t packet = round_packet(round, payload);
+        payload = round_payload(round, i + width);
+#pragma nounroll
+        for (uint32_t k = crew; k < count; k += crews)
+            round_post(round, first_islander + k, round_row(round, row) + i, packet);
     }
 }
 
-#define FROM_ISLANDERS (-1)
-
-/* Awaits `count` rows, which PE `from` or the islanders fill, and synchronises the group. */
-INLINE void round_receive(const struct round *round, uint32_t first_row, int from, uint32_t count) {
-    const uint32_t packets = round_packets(round);
-#pragma nounroll
-    for (uint32_t item = round->thread; item < packets * count; item += round->threads) {
-        const uint32_t sender = item / packets;
-        const uint64_t *word = round_row(round, first_row + sender) + (item % packets);
-        const int pe = from == FROM_ISLANDERS ? team_islander(round->team, sender).pe : from;
-        struct wait wait = wait_begin(round->caller.reason, pe, round->caller.site);
-        /* Acquire: pairs with the sender's fence in round_send. */
-        while ((uint32_t)(load_acquire(word) >> 32) != round->number)
-            if (wait_rest(&wait))
-                wait_testify(&wait, (struct purpose){.form = FORM_ROUND, .subject = pe},
-                             (uint32_t)round->team->handle, round->number);
-    }
-    group_sync(round->caller.group);
+INLINE bool round_owns(const struct round *round, uint64_t packet) {
+    return (uint32_t)(packet >> 32) == round->number;
 }
 
-/* An element of a received row, widened. */
-INLINE uint64_t round_element(const struct round *round, uint32_t row, uint32_t index) {
-    const uint64_t *const packets = round_row(round, row);
-    if (packets_per_element(round->part.type) == 1)
-        return combine_widen(round->part.type, (uint32_t)packets[index]);
-    return packets[(2 * (size_t)index) + 1] << 32 | (uint32_t)packets[2 * (size_t)index];
+/* Awaits one packet from PE `from`. */
+INLINE void round_await(const struct round *round, const uint64_t *word, int from) {
+    struct wait wait = wait_begin(round->caller.reason, from, round->caller.site);
+    for (;;) {
+        bool has_come = false;
+        /* Acquire: pairs with the sender's fence in round_send or parts_meet. */
+        do
+            has_come = round_owns(round, load_acquire(word));
+        while (!has_come && wait_spins(&wait));
+        if (LIKELY(has_come))
+            return;
+        if (wait_rest(&wait))
+            wait_testify(&wait, (struct purpose){.form = FORM_ROUND, .subject = from},
+                         (uint32_t)round->team->handle, round->number);
+    }
+}
+
+/* So many packets are polled at once, since each poll is a round trip to memory. */
+#define ROUND_BATCH 4U
+
+struct batch {
+    uint32_t payloads[ROUND_BATCH];
+};
+
+/* Awaits the packets of element `index` in the rows of the islanders from `first` on. */
+INLINE struct batch round_fetch(const struct round *round, uint32_t index, uint32_t first) {
+    const uint32_t each = packets_per_element(round->part.type);
+    const uint32_t left = ((uint32_t)round->team->island_size - first) * each;
+    const uint64_t *const start = round_row(round, first) + ((size_t)index * each);
+#define BATCH_WORD(k)                                                                              \
+    (start + ((size_t)((k) >> (each - 1)) * round->team->packets) + ((k) & (each - 1)))
+    for (uint32_t polls = 0;; polls++) {
+        uint64_t packets[ROUND_BATCH];
+        struct batch batch;
+        bool is_whole = true;
+#pragma unroll
+        for (uint32_t k = 0; k < ROUND_BATCH; k++)
+            packets[k] = k == 0 || k < left ? load_relaxed(BATCH_WORD(k)) : round_packet(round, 0);
+#pragma unroll
+        for (uint32_t k = 0; k < ROUND_BATCH; k++) {
+            batch.payloads[k] = (uint32_t)packets[k];
+            is_whole &= round_owns(round, packets[k]);
+        }
+        if (is_whole)
+            return batch;
+        relax();
+        if (LIKELY(polls < state_get().spin_polls))
+            continue;
+#pragma nounroll
+        for (uint32_t k = 0; k < ROUND_BATCH && k < left; k++)
+            round_await(round, BATCH_WORD(k),
+                        team_islander(round->team, first + (k >> (each - 1))).pe);
+    }
+#undef BATCH_WORD
+}
+
+INLINE uint64_t batch_element(struct batch batch, yonder_type type, uint32_t k) {
+    if (packets_per_element(type) == 1)
+        return combine_widen(type, batch.payloads[k]);
+    return (uint64_t)batch.payloads[(2 * k % ROUND_BATCH) + 1] << 32 |
+           batch.payloads[2 * k % ROUND_BATCH];
+}
+
+/* Combining in rank order gives every member the same bits. */
+INLINE uint64_t round_total(const struct round *round, uint32_t index) {
+    const yonder_type type = round->part.type;
+    const uint32_t senders = (uint32_t)round->team->island_size;
+    const uint32_t at_once = ROUND_BATCH / packets_per_element(type);
+    uint64_t total = 0;
+    uint32_t first = 0;
+#pragma nounroll
+    do {
+        const struct batch batch = round_fetch(round, index, first);
+#pragma unroll
+        for (uint32_t k = 0; k < ROUND_BATCH; k++) {
+            const uint64_t element = batch_element(batch, type, k);
+            if (k == 0 && first == 0)
+                total = element;
+            else if (k == 0 || (k < at_once && first + k < senders))
+                total = combine(type, round->part.op, total, element);
+        }
+        first += at_once;
+    } while (first < senders);
+    return total;
 }
 
 INLINE void *round_result(const struct round *round, uint32_t index) {

@@ -12,15 +12,25 @@ struct rows {
     int32_t count;
 };
 
-/* In rank order. `dst` may be one of the rows. The group is not synchronised. */
-void rows_combine(void *dst, const struct rows *rows, size_t bytes, yonder_type type, yonder_op op,
-                  yonder_group group);
+INLINE struct rows rows_of_one(const void *address) { return (struct rows){address, .count = 1}; }
 
-/* Combines every member's copy of `part.src`, all of which are mapped. */
-INLINE void rows_pull(const struct team *team, struct reduction part, yonder_group group) {
-    const struct rows rows = {window_peer(window_get(), part.src, 0),
-                              (int64_t)window_get().stride_bytes, team->members, team->size};
-    rows_combine(part.dst, &rows, part.count * type_bytes(part.type), part.type, part.op, group);
+/* Every member's copy of a symmetric address. All are mapped. */
+INLINE struct rows rows_of_team(const struct team *team, const void *address) {
+    return (struct rows){window_peer(window_get(), address, 0), (int64_t)window_get().stride_bytes,
+                         team->handle == YONDER_WORLD ? NULL : team->members, team->size};
+}
+
+/* Combines the sources in rank order, and stores the totals in each destination, which may be one
+ * of them. The group is not synchronised. */
+void rows_combine(const struct rows *destinations, const struct rows *sources, size_t bytes,
+                  yonder_type type, yonder_op op, yonder_group group);
+
+/* Combines every member's `part.src` into the caller's `part.dst`, or into every member's. */
+INLINE void rows_pull(const struct team *team, struct reduction part, bool to_all,
+                      yonder_group group) {
+    const struct rows to = to_all ? rows_of_team(team, part.dst) : rows_of_one(part.dst);
+    const struct rows from = rows_of_team(team, part.src);
+    rows_combine(&to, &from, part.count * type_bytes(part.type), part.type, part.op, group);
 }
 
 #endif

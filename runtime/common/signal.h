@@ -77,8 +77,11 @@ INLINE void condition_testify(struct condition condition, word_reader *read,
 /* Returns the value that met the condition. */
 INLINE uint64_t condition_await(struct condition condition, word_reader *read, yonder_site site) {
     for (struct wait wait = wait_begin(WAIT_WORD, WAIT_FOR_ANYONE, site);;) {
-        const uint64_t seen = condition_read(condition, read);
-        if (condition_holds(condition, seen))
+        uint64_t seen = 0;
+        do
+            seen = condition_read(condition, read);
+        while (!condition_holds(condition, seen) && wait_spins(&wait));
+        if (LIKELY(condition_holds(condition, seen)))
             return seen;
         if (wait_rest(&wait))
             condition_testify(condition, read, &wait, FORM_WORD, 0);

@@ -22,9 +22,11 @@ struct member {
 
 /* It lives in the team's scratch, so that a CUDA graph can be replayed. */
 struct team_progress {
-    uint32_t rounds;       /* completed */
-    uint32_t move_follows; /* passes exchange_begin's result from one kernel to the next */
-    uint64_t note[36];     /* for --check */
+    uint32_t rounds;   /* completed */
+    uint64_t note[36]; /* for --check */
+    /* For the kernels of an exchange on a stream. */
+    uint32_t move_follows;
+    uint32_t blocks_counted; /* 0 between kernels */
 };
 
 /* One sequence of collectives, as a member sees it. */

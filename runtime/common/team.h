@@ -33,9 +33,14 @@ INLINE struct team team_get(yonder_team handle, yonder_site site) {
         return *team_find(handle, site);
     require_running(site);
     struct team world = state_get().world;
+    world.handle = YONDER_WORLD;
     world.islanders = NULL;
     world.packets = TEAM_MOST_PACKETS;
     return world;
+}
+
+INLINE struct member team_member(const struct team *team, int rank) {
+    return team->handle == YONDER_WORLD ? (struct member){rank, 0} : team->members[rank];
 }
 
 INLINE struct member team_islander(const struct team *team, uint32_t index) {
@@ -63,8 +68,18 @@ INLINE void store_anywhere(uint64_t *word, uint64_t value, int pe, yonder_site s
         network_store(word, value, pe, site);
 }
 
-/* Enters the group, and completes what its threads have sent over the network. */
+/* To a member's counterpart of a word of the team's scratch. */
+INLINE void team_store(const struct team *team, struct member member, uint64_t *own, uint64_t value,
+                       yonder_site site) {
+    if (team->bridge)
+        store_anywhere(member_scratch(member, own), value, member.pe, site);
+    else
+        store_relaxed(window_peer(window_get(), member_scratch(member, own), member.pe), value);
+}
+
+/* Enters the group, and completes what its threads have left to the network or an engine. */
 INLINE void group_quiet_network(yonder_group group, yonder_site site) {
+    settle_puts(SETTLE_ALL);
     group_enter(group, site);
     if (UNLIKELY(window_get().has_network)) {
         if (group_rank(group) == 0)

@@ -93,6 +93,16 @@ INLINE bool wait_check(struct wait *wait, uint64_t waited_ns) {
     return is_timed && (notices & NOTICE_INQUIRY);
 }
 
+/* The quick part of a pause, which is all of it if this is true. A wait whose latency matters polls
+ * in a small loop of its own around it. */
+INLINE bool wait_spins(struct wait *wait) {
+    if (UNLIKELY(wait->style != WAIT_SPINNING || wait->polls >= state_get().spin_polls))
+        return false;
+    wait->polls++;
+    relax();
+    return true;
+}
+
 /* As wait_pause, for a caller that has more to say. If this is true, it calls wait_testify. */
 INLINE bool wait_rest(struct wait *wait) {
     if (wait->style == WAIT_LEAN) {
@@ -105,11 +115,8 @@ INLINE bool wait_rest(struct wait *wait) {
         give_way(wait->polls);
         return false;
     }
-    if (wait->style == WAIT_SPINNING && wait->polls < state_get().spin_polls) {
-        wait->polls++;
-        relax();
+    if (wait_spins(wait))
         return false;
-    }
     const uint64_t now_ns = wait_clock_ns() & ~WAIT_FLAGS;
     if (!wait->since_ns)
         wait->since_ns = now_ns;

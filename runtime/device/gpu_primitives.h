@@ -93,6 +93,9 @@ INLINE uint32_t warp_votes(uint32_t lanes, bool vote) {
     return votes;
 }
 
+/* Synchronises the block. */
+INLINE bool block_agrees(bool vote) { return __nvvm_bar0_and(vote); }
+
 /* In grid.c. */
 void grid_sync(yonder_site site);
 uint64_t grid_share(uint64_t value);
@@ -155,6 +158,28 @@ INLINE bool lock_try(uint32_t *lock) {
 INLINE void lock_release(uint32_t *lock) {
     /* Release: pairs with the acquire in lock_try. */
     __asm__ volatile("st.release.gpu.global.b32 [%0], 0;" ::"l"(lock) : "memory");
+}
+
+/* So are these two, which count the kernel's blocks. For the last they return true, and leave 0. */
+INLINE bool block_count_in(uint32_t *counter) {
+    uint32_t before;
+    __asm__ volatile("atom.relaxed.gpu.global.inc.u32 %0, [%1], %2;"
+                     : "=r"(before)
+                     : "l"(counter), "r"(block_count() - 1)
+                     : "memory");
+    return before == block_count() - 1;
+}
+
+/* The last block has also acquired what the others wrote. All threads call. */
+INLINE bool block_is_last(uint32_t *counter) {
+    uint32_t before = block_count() - 1;
+    group_sync(YONDER_BLOCK);
+    if (block_rank() == 0)
+        __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %0;"
+                         : "+r"(before)
+                         : "l"(counter)
+                         : "memory");
+    return block_agrees(before == block_count() - 1);
 }
 
 INLINE uint64_t load_relaxed(const uint64_t *word) {
@@ -242,6 +267,10 @@ bool gpu_serve(void);
     })
 
 INLINE bool serve_others(void) { return OUT_OF_LINE(gpu_serve)(); }
+
+/* See loan.h. */
+void loan_settle(enum settlement what);
+INLINE void settle_puts(enum settlement what) { loan_settle(what); }
 
 /* The proxy sends as soon as the ring is empty. */
 INLINE void network_push(void) {}

@@ -1,18 +1,18 @@
-/* The runtime's own kernels, most of them behind stream calls. They are compiled once, into
- * libyonder.so. */
+/* The runtime's own kernels, other than the collectives'. Most are behind stream calls. They are
+ * compiled once, into libyonder.so. */
 #include "common/bulk.h"
-#include "common/collective.h"
-#include "common/exchange.h"
 #include "common/pairs.h"
 #include "device/chores.h"
+#include "device/kernel.h"
 #include "device/move.h"
 
 #include <yonder/check_abi.h>
 #include <yonder/core.h>
 
-#define KERNEL __attribute__((nvptx_kernel, visibility("protected")))
-
 __attribute__((address_space(4), loader_uninitialized)) struct device_module __yonder_module;
+
+/* These kernels lend no shared memory. */
+void loan_settle(enum settlement what) { (void)what; }
 
 /* A kernel whose threads never synchronise can use YONDER_GRID without a cooperative launch. */
 
@@ -23,6 +23,7 @@ KERNEL void yonder_transfer_kernel(void *local, void *address, size_t bytes, int
 
 KERNEL void yonder_store_kernel(void *address, uint64_t value, size_t bytes, int pe,
                                 yonder_site site) {
+    kernel_take_turn();
     __yonder_store(address, value, (uint32_t)bytes, pe, site);
 }
 
@@ -33,65 +34,40 @@ KERNEL void yonder_box_kernel(struct box box, int pe, int puts, yonder_site site
 KERNEL void yonder_put_signal_kernel(void *dst, const void *src, size_t bytes, uint64_t *signal,
                                      uint64_t value, yonder_signal_op op, int pe,
                                      yonder_site site) {
-    yonder_core_put_signal(dst, src, bytes, signal, value, op, pe, YONDER_BLOCK, site);
+    kernel_take_turn();
+    move_bytes((void *)src, dst, bytes, pe, true, YONDER_BLOCK, site);
+    yonder_core_signal(signal, value, op, pe, YONDER_BLOCK, site);
 }
 
 KERNEL void yonder_wait_kernel(const void *words, size_t count, const int *skip, yonder_type type,
                                yonder_cmp cmp, uint64_t value, const void *values,
                                yonder_site site) {
+    kernel_take_turn();
     yonder_core_watch_each(words, count, NULL, skip, type, cmp, value, values, YONDER_ALL,
                            YONDER_BLOCKING, site);
 }
 
-KERNEL void yonder_fence_kernel(yonder_site site) { yonder_core_fence(YONDER_THREAD, site); }
-KERNEL void yonder_quiet_kernel(yonder_site site) { yonder_core_quiet(YONDER_THREAD, site); }
+KERNEL void yonder_fence_kernel(yonder_site site) {
+    kernel_take_turn();
+    yonder_core_fence(YONDER_THREAD, site);
+}
+
+KERNEL void yonder_quiet_kernel(yonder_site site) {
+    kernel_take_turn();
+    yonder_core_quiet(YONDER_THREAD, site);
+}
 
 KERNEL void yonder_sync_kernel(struct pairs_list list, size_t count, enum pairs_phase phase,
                                yonder_site site) {
+    kernel_take_turn();
     OBSERVE(DEED_SYNC_WITH, YONDER_BLOCK, site);
     pairs_run(list.pes, count, phase, YONDER_BLOCK, site);
 }
 
-KERNEL void yonder_barrier_kernel(yonder_team team, yonder_site site) {
-    yonder_core_barrier(team, YONDER_BLOCK, site);
-}
-
-/* Of one round. */
-KERNEL void yonder_allreduce_kernel(yonder_team team, struct reduction whole, yonder_site site) {
-    OBSERVE(DEED_ALLREDUCE, YONDER_BLOCK, site);
-    observe_share(DEED_ALLREDUCE, team, whole.count * type_bytes(whole.type), NULL, YONDER_BLOCK,
-                  site);
-    collective_allreduce(team, whole, (struct caller){YONDER_BLOCK, WAIT_ALLREDUCE, site});
-}
-
-KERNEL void yonder_exchange_kernel(struct exchange exchange) { exchange_run_observed(exchange); }
-
-/* The same as three kernels. Only the middle one has many blocks, and it waits for no other PE. */
-KERNEL void yonder_begin_kernel(struct exchange exchange) {
-    observe_enter(exchange_deed(&exchange), YONDER_BLOCK, exchange.caller.site);
-    exchange_prepare(&exchange);
-    const bool move_follows = exchange_begin(&exchange);
-    exchange_observe(&exchange);
-    if (block_rank() == 0)
-        exchange.team->progress->move_follows = move_follows;
-}
-
-KERNEL void yonder_move_kernel(struct exchange exchange) {
-    exchange_prepare(&exchange);
-    if (exchange.team->progress->move_follows)
-        exchange_move(&exchange, block_index(), block_count());
-}
-
-KERNEL void yonder_end_kernel(struct exchange exchange) {
-    const struct team *const team = team_find(exchange.handle, exchange.caller.site);
-    if (team->progress->move_follows)
-        round_run_outlined(&(struct round){team, REDUCTION_OF_NOTHING, .caller = exchange.caller});
-    observe_leave(&(struct observed){exchange_deed(&exchange), YONDER_BLOCK, exchange.caller.site});
-}
-
 /* For a host call's reduction of GPU memory. */
-KERNEL void yonder_pull_kernel(yonder_team team, struct reduction part, yonder_site site) {
-    bulk_pull(team_find(team, site), part, YONDER_GRID, site);
+KERNEL void yonder_pull_kernel(yonder_team team, struct reduction part, int to_all,
+                               yonder_site site) {
+    bulk_pull(team_find(team, site), part, to_all, YONDER_GRID, site);
 }
 
 KERNEL void yonder_check_kernel(uint32_t what, yonder_team team, uint64_t count, int root,

@@ -1,14 +1,8 @@
-/* Boxes, and the GPU's side of common/bulk.h. */
+/* Boxes. */
 #include "device/move.h"
 
 #include "common/bulk.h"
 #include "common/rings.h"
-#include "common/rows.h"
-
-static NOINLINE void copy_shared(void *dst, const void *src, size_t bytes, uint32_t rank,
-                                 uint32_t size) {
-    copy_bytes(dst, src, bytes, rank, size);
-}
 
 /* A thread takes a piece of a row by itself. Short rows then go word by word, and a warp's words
  * share one request. */
@@ -40,8 +34,9 @@ NOINLINE void move_box(const struct box *box, int pe, bool puts, yonder_group gr
         char *const dst = box->dst.address + box_offset(box->dst, row - (z * box->height), z);
         char *const src = box->src.address + box_offset(box->src, row - (z * box->height), z);
         if (is_mapped) {
-            copy_shared(puts ? move_peer(dst, 1, pe, site) : dst,
-                        puts ? src : move_peer(src, 1, pe, site), box->row_bytes, rank, crew);
+            bulk_copy(puts ? move_peer(dst, 1, pe, site) : dst,
+                      puts ? src : move_peer(src, 1, pe, site), box->row_bytes,
+                      (struct crew){group, rank, crew, true}, site);
             continue;
         }
 #pragma nounroll
@@ -50,35 +45,4 @@ NOINLINE void move_box(const struct box *box, int pe, bool puts, yonder_group gr
                           box->row_bytes - at < piece_bytes ? box->row_bytes - at : piece_bytes, pe,
                           puts, site);
     }
-}
-
-uint64_t bulk_identity(const void *address, size_t bytes) {
-    (void)bytes;
-    return window_holds(window_get(), address)
-               ? (uint64_t)((const char *)address - window_get().own) + 1
-               : 0;
-}
-
-void bulk_copy(void *dst, const void *src, size_t bytes, yonder_group group, yonder_site site) {
-    (void)site;
-    copy_shared(dst, src, bytes, group_rank(group), group_size(group));
-}
-
-void bulk_put(void *address, const void *src, size_t bytes, int pe, yonder_group group,
-              yonder_site site) {
-    if (window_maps(window_get(), pe))
-        bulk_copy(window_peer(window_get(), address, pe), src, bytes, group, site);
-    else
-        request_transfer((void *)src, address, bytes, pe, true, group, site);
-}
-
-bool bulk_can_pull(const struct team *team, const void *dst, const void *src) {
-    (void)dst, (void)src;
-    return !team->bridge;
-}
-
-void bulk_pull(const struct team *team, struct reduction part, yonder_group group,
-               yonder_site site) {
-    (void)site;
-    rows_pull(team, part, group);
 }

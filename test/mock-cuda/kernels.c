@@ -82,10 +82,8 @@ static void serve(uint64_t number) {
     store_relaxed(&ring->kernels_finished, number);
 }
 
-CUresult cuLaunchKernel(CUfunction function, UNUSED unsigned grid_x, UNUSED unsigned grid_y,
-                        UNUSED unsigned grid_z, UNUSED unsigned block_x, UNUSED unsigned block_y,
-                        UNUSED unsigned block_z, UNUSED unsigned shared_bytes,
-                        UNUSED CUstream stream, void **arguments, UNUSED void **extra) {
+CUresult cuLaunchKernelEx(UNUSED const CUlaunchConfig *launch, CUfunction function,
+                          void **arguments, UNUSED void **extra) {
     if (!function->serves)
         return CUDA_ERROR_NOT_SUPPORTED;
     serve(*(const uint64_t *)arguments[0]);

@@ -10,7 +10,7 @@
 
 #include <yonder/core.h>
 
-enum { PES = 3, THREADS = 4, CELL_BYTES = 512, MOST = 700, TURNS = 12 };
+enum { PES = 3, THREADS = 4, CELL_BYTES = 6144, MOST = 2500, TURNS = 12 };
 
 struct buffers {
     double dst[PES * MOST], src[PES * MOST];
@@ -39,24 +39,24 @@ uint64_t bulk_identity(const void *address, size_t bytes) {
                                                                    : 0;
 }
 
-void bulk_copy(void *dst, const void *src, size_t bytes, yonder_group group, yonder_site site) {
+void bulk_copy(void *dst, const void *src, size_t bytes, struct crew crew, yonder_site site) {
     (void)site;
-    copy_bytes(dst, src, bytes, group_rank(group), group_size(group));
+    copy_bytes(dst, src, bytes, crew.rank, crew.size);
 }
 
-void bulk_put(void *address, const void *src, size_t bytes, int pe, yonder_group group,
+void bulk_put(void *address, const void *src, size_t bytes, int pe, struct crew crew,
               yonder_site site) {
-    bulk_copy(window_peer(window_get(), address, pe), src, bytes, group, site);
+    bulk_copy(window_peer(window_get(), address, pe), src, bytes, crew, site);
 }
 
-bool bulk_can_pull(const struct team *team, const void *dst, const void *src) {
-    return team && dst && src;
+bool bulk_can_pull(const struct team *team, const void *dst, const void *src, size_t bytes) {
+    return team && dst && src && bytes;
 }
 
-void bulk_pull(const struct team *team, struct reduction part, yonder_group group,
+void bulk_pull(const struct team *team, struct reduction part, bool to_all, yonder_group group,
                yonder_site site) {
     (void)site;
-    rows_pull(team, part, group);
+    rows_pull(team, part, to_all, group);
 }
 
 static void expect(bool holds) { __atomic_fetch_add(&mistakes, !holds, __ATOMIC_RELAXED); }
@@ -89,13 +89,13 @@ static void take_turn(int turn, int pe, struct buffers *own, size_t count) {
 }
 
 static void *member(void *identity) {
-    static const size_t counts[] = {1, 64, MOST};
+    static const size_t counts[] = {1, 64, 700, MOST, 65};
     const int pe = (int)(intptr_t)identity / THREADS;
     struct slot *const slot = &slots[pe];
     cpu_group = (struct cpu_group){(uint32_t)(intptr_t)identity % THREADS, THREADS, &slot->barrier,
                                    &slot->shared};
     for (int turn = 0; turn < TURNS; turn++)
-        take_turn(turn, pe, turn % 2 ? &private[pe] : &slot->symmetric, counts[turn % 3]);
+        take_turn(turn, pe, turn % 2 ? &private[pe] : &slot->symmetric, counts[turn % 5]);
     return NULL;
 }
 

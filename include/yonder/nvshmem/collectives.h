@@ -39,7 +39,7 @@ YONDER_NV_STEP void yonder_nv_barrier(yonder_team team, yonder_site site) {
 
 #define YONDER_NV_REDUCTION(stem, type, tag, op)                                                   \
     YONDER_NV_FORMS(int, stem##_reduce, (YONDER_NV_BUFFERS(type)),                                 \
-                    allreduce, (YONDER_NV_TEAM(team), dest, source, nelems, tag, op,))             \
+                    loose_allreduce, (YONDER_NV_TEAM(team), dest, source, nelems, tag, op,))       \
     YONDER_NV_FORMS(int, stem##_reducescatter, (YONDER_NV_BUFFERS(type)),                          \
                     reduce_scatter, (YONDER_NV_TEAM(team), dest, source, nelems, tag, op,))
 

@@ -119,9 +119,9 @@ YONDER_NV_DEVICE YONDER_NV_FORM(void, nvshmemx_qp_signal_op,
 YONDER_NV_QUEUE_GROUPS(_fence, (int, nvshmemx_qp_handle_t *, int), fence, ())
 YONDER_NV_QUEUE_GROUPS(_quiet, (int, nvshmemx_qp_handle_t *, int), quiet, ())
 
-/* Lending only permits the library to use the memory, and these transfers need none. */
-__attribute__((device)) static inline void nvshmemx_give_smem(void *, size_t) {}
-__attribute__((device)) static inline void nvshmemx_release_smem(void) {}
+YONDER_NV_DEVICE YONDER_NV_FORM(void, nvshmemx_give_smem, (void *smem, size_t size),
+                                lend, smem, smem ? size : 0, YONDER_THREAD)
+YONDER_NV_DEVICE YONDER_NV_FORM(void, nvshmemx_release_smem, (void), reclaim, YONDER_THREAD)
 #endif
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */

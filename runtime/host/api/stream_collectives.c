@@ -1,15 +1,16 @@
 /* Collectives on a stream. */
 #include "common/collective.h"
-#include "common/exchange.h"
 #include "common/pairs.h"
+#include "common/parts.h"
 #include "host/api/stream.h"
 #include "host/base/array.h"
+#include "host/gpu/gpu.h"
 #include "host/job/job.h"
 
 #include <yonder/core.h>
 
-/* From this size on, many blocks should make up for two more launches. It is an estimate. */
-#define SPREAD_BYTES ((size_t)256 << 10)
+/* Up to this size for each, a few blocks do so sooner than a second kernel can start. */
+#define FEW_BYTES ((size_t)192 << 10)
 /* Only the GPU knows an alltoallv's counts. */
 #define VARIED_BYTES ((size_t)4 << 20)
 
@@ -32,28 +33,46 @@ static void require_buffers(const struct exchange *exchange, yonder_stream strea
         stream_require_reach(lists[i], stream, site);
 }
 
-/* The members need not agree on one kernel or three. */
+/* Blocks that wait for a member to arrive must leave room for other streams' collectives, which
+ * that member may be waiting in. So they are few: those of seven streams, each with the next kernel
+ * admitted, fit on the GPU. */
+static unsigned few_blocks(const struct exchange *exchange) {
+    const size_t most = (size_t)gpu_multiprocessors() / (exchange->handle == YONDER_WORLD ? 4 : 8);
+    return 1U << min_size(exchange->parts_log2, log2_below(most));
+}
+
+/* The members need not agree on their kernels. */
 static void launch(struct exchange exchange, yonder_stream stream) {
     const yonder_site site = exchange.caller.site;
-    const struct team *const team = enter(exchange.handle, site);
+    const struct team *const team = exchange.team = enter(exchange.handle, site);
+    const struct yonder_window window = job.heaps[YONDER_MEMORY_DEVICE].window;
+    const bool is_mapped = team_is_mapped(team, window);
     OBSERVE_QUEUED(exchange_deed(&exchange), site);
-    exchange_prepare(&exchange);
+    exchange_prepare(&exchange, is_mapped);
     require_buffers(&exchange, stream);
-    const size_t bytes = exchange.kind == EXCHANGE_ALLTOALLV ? VARIED_BYTES : exchange.total_bytes;
-    const struct kernel_size block =
-        stream_block(max_size(bytes / sizeof(word128), (size_t)team->size));
+    const size_t members = (size_t)team->size;
+    const size_t bytes =
+        exchange.kind == EXCHANGE_ALLTOALLV ? VARIED_BYTES : exchange.slice_bytes * members;
+    const unsigned few = is_mapped ? few_blocks(&exchange) : 1;
+    const unsigned threads =
+        stream_block(max_size(bytes / few / sizeof(word128), members * 32)).threads;
     const void *const shared =
         exchange.kind == EXCHANGE_REDUCE_SCATTER ? exchange.src : exchange.dst;
-    const struct yonder_window window = job.heaps[YONDER_MEMORY_DEVICE].window;
     void *arguments[] = {&exchange};
     exchange.caller.site = (yonder_site)stream_site(site);
-    if (bytes < SPREAD_BYTES || !window_holds(window, shared) || !team_is_mapped(team, window)) {
-        kernel_launch(KERNEL_EXCHANGE, block, stream, arguments, site);
-        return;
+    if (is_mapped && exchange.is_staged) {
+        kernel_launch(KERNEL_STEP, (struct kernel_size){few, threads}, stream, arguments, site);
+    } else if (!is_mapped || !window_holds(window, shared)) {
+        kernel_launch(KERNEL_EXCHANGE, stream_block(bytes / sizeof(word128) + members), stream,
+                      arguments, site);
+    } else if (!exchange_sends(&exchange)) {
+        kernel_launch(KERNEL_DIRECT, (struct kernel_size){1, threads}, stream, arguments, site);
+    } else if (bytes <= few * FEW_BYTES) {
+        kernel_launch(KERNEL_DIRECT, (struct kernel_size){few, threads}, stream, arguments, site);
+    } else {
+        kernel_launch(KERNEL_BEGIN, (struct kernel_size){1, threads}, stream, arguments, site);
+        kernel_launch(KERNEL_MOVE, stream_spread(bytes), stream, arguments, site);
     }
-    kernel_launch(KERNEL_BEGIN, block, stream, arguments, site);
-    kernel_launch(KERNEL_MOVE, stream_spread(bytes), stream, arguments, site);
-    kernel_launch(KERNEL_END, stream_block((size_t)team->size), stream, arguments, site);
 }
 
 void yonder_core_barrier_on_stream(yonder_team team, yonder_stream stream, yonder_site site) {
@@ -66,9 +85,8 @@ void yonder_core_barrier_on_stream(yonder_team team, yonder_stream stream, yonde
                       (void *[]){&team, &kernel_site}, site);
 }
 
-void yonder_core_allreduce_on_stream(yonder_team team, void *dst, const void *src, size_t count,
-                                     yonder_type type, yonder_op op, yonder_stream stream,
-                                     yonder_site site) {
+static void allreduce(yonder_team team, void *dst, const void *src, size_t count, yonder_type type,
+                      yonder_op op, int is_loose, yonder_stream stream, yonder_site site) {
     struct reduction whole = {dst, src, count, type, op};
     reduction_require_valid(whole, site);
     const struct team *const members = enter(team, site);
@@ -82,11 +100,25 @@ void yonder_core_allreduce_on_stream(yonder_team team, void *dst, const void *sr
         stream_require_reach(dst, stream, site);
         stream_require_reach(src, stream, site);
     }
+    /* A further warp meets the members while the first combines. */
     if (state_get().n_pes > 1 || dst != src)
         kernel_launch(
             KERNEL_ALLREDUCE,
-            stream_block(max_size(count, 1) * packets_per_element(type) * (size_t)members->size),
-            stream, (void *[]){&team, &whole, &kernel_site}, site);
+            stream_block((max_size(count, 1) * packets_per_element(type) * (size_t)members->size) +
+                         32),
+            stream, (void *[]){&team, &whole, &is_loose, &kernel_site}, site);
+}
+
+void yonder_core_allreduce_on_stream(yonder_team team, void *dst, const void *src, size_t count,
+                                     yonder_type type, yonder_op op, yonder_stream stream,
+                                     yonder_site site) {
+    allreduce(team, dst, src, count, type, op, false, stream, site);
+}
+
+void yonder_core_loose_allreduce_on_stream(yonder_team team, void *dst, const void *src,
+                                           size_t count, yonder_type type, yonder_op op,
+                                           yonder_stream stream, yonder_site site) {
+    allreduce(team, dst, src, count, type, op, true, stream, site);
 }
 
 void yonder_core_reduce_scatter_on_stream(yonder_team team, void *dst, const void *src,

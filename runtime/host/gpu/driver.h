@@ -18,7 +18,7 @@
     X(cuThreadExchangeStreamCaptureMode) X(cuCtxGetStreamPriorityRange) X(cuStreamQuery)           \
     X(cuEventCreate) X(cuEventDestroy) X(cuEventQuery)                                             \
     X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal)              \
-    X(cuLaunchKernel) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuPointerGetAttributes)                \
+    X(cuLaunchKernelEx) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuPointerGetAttributes)              \
     X(cuDeviceGetAttribute) X(cuDeviceGetPCIBusId) X(cuFuncGetAttribute) X(cuFuncGetParamInfo)     \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchCooperativeKernel)                    \
     X(cuMemcpy2DAsync) X(cuMemAllocAsync) X(cuMemFreeAsync) X(cuStreamIsCapturing)                 \

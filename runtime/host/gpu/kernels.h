@@ -1,4 +1,4 @@
-/* Loads and launches the kernels of runtime/device/kernels.c. */
+/* Loads and launches the kernels of runtime/device's *kernels.c. */
 #ifndef GPU_KERNELS_H
 #define GPU_KERNELS_H
 
@@ -16,9 +16,10 @@ enum kernel {
     KERNEL_BARRIER,
     KERNEL_ALLREDUCE,
     KERNEL_EXCHANGE,
+    KERNEL_STEP,
+    KERNEL_DIRECT,
     KERNEL_BEGIN,
     KERNEL_MOVE,
-    KERNEL_END,
     KERNEL_PULL,
     KERNEL_CHECK,
     KERNEL_STATS,

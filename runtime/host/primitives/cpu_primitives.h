@@ -13,6 +13,8 @@ extern bool cpu_is_crowded;
 /* See common/observe.h. */
 extern bool cpu_is_observed;
 
+#define WARP_THREADS 1U
+
 /* Lets CPU threads stand in for a warp or a block, so that tests can run the group algorithms. */
 struct cpu_group {
     uint32_t rank;
@@ -116,6 +118,7 @@ INLINE void relax(void) {
 #endif
 }
 INLINE void give_way(uint32_t waited_ns) { cpu_give_way(waited_ns); }
+INLINE void settle_puts(enum settlement what) { (void)what; }
 INLINE void network_push(void) { cpu_network_push(); }
 
 #endif

@@ -126,6 +126,7 @@ static const char *const formats[] = {
     [FAULT_COUNTS_DIFFER] =
         "PE " NUMBER " sends " NUMBER " bytes in this collective, but this PE expects another "
         "number: the members' counts must agree",
+    [FAULT_NOT_SHARED] = "only __shared__ memory can be lent, and " ADDRESS " is not in it",
     [FAULT_LIST_ON_GPU] =
         "the list at " ADDRESS " is in GPU memory, but this call reads it on the host",
     [FAULT_BAD_PITCH] = "a box's destination pitch is " NUMBER

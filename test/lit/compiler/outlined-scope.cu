@@ -2,7 +2,7 @@
 // RUN: %yonder-cc -O2 --emit=ptx %s -o %t.ptx
 // DEFINE: %{body} = awk -v name=$name '/^\.func/ { on = $0 ~ name "[_a-z]*\\(" } on' %t.ptx
 // RUN: name=round_run_outlined; %{body} | FileCheck %s --check-prefix ROUND --implicit-check-not=.gpu
-// RUN: name=headers_send; %{body} | FileCheck %s --check-prefix HEADER
+// RUN: name=send_headers; %{body} | FileCheck %s --check-prefix HEADER
 // RUN: name=grid_sync; %{body} | FileCheck %s --check-prefix GRID
 // RUN: name=grid_share; %{body} | FileCheck %s --check-prefix SHARE
 // RUN: name=copy_shared; %{body} | FileCheck %s --check-prefix COPY
@@ -15,6 +15,7 @@
 // ROUND-DAG: fence.acq_rel.sys
 // ROUND-DAG: st.relaxed.sys.global.b64
 // ROUND-DAG: ld.acquire.sys.global.b64
+// ROUND-DAG: ld.relaxed.sys.global.b64
 // HEADER: st.relaxed.sys.global.b64
 
 // Only this GPU's blocks take part.

@@ -19,6 +19,14 @@ extern "C" __global__ void sum(float *x) {
     yonder_allreduce(YONDER_WORLD, x, x, 1, YONDER_SUM, YONDER_BLOCK);
 }
 
+// CHECK-LABEL: .entry loose_sum
+// CHECK-DAG: st.relaxed.sys.global.b64
+// CHECK-DAG: ld.relaxed.sys.global.b64
+extern "C" __global__ void loose_sum(float *x) {
+    yonder_core_loose_allreduce(YONDER_WORLD, x, x, 1, YONDER_FLOAT32, YONDER_SUM, YONDER_BLOCK,
+                                "");
+}
+
 // CHECK-LABEL: .entry relaxed_add
 // CHECK-NOT: fence.sc
 // CHECK: atom.relaxed.sys.global.add.f32
