@@ -35,9 +35,8 @@ static inline void finish_kernels(void) {
 #endif
 
 /* `run` does the operation `repeats` times and returns when it is done. A sample is the mean time
- * of one operation on the slowest PE. */
-static inline void measure(const char *name, void (*run)(int repeats), int repeats) {
-    double samples[SAMPLES];
+ * of one operation on the slowest PE. Returns their median, and leaves them sorted. */
+static inline double sample(void (*run)(int repeats), int repeats, double *samples) {
     run(repeats);
     for (int i = 0; i < SAMPLES; i++) {
         yonder_barrier(YONDER_WORLD);
@@ -46,7 +45,12 @@ static inline void measure(const char *name, void (*run)(int repeats), int repea
         samples[i] = (now_us() - start_us) / repeats;
     }
     yonder_allreduce(YONDER_WORLD, samples, samples, SAMPLES, YONDER_MAX);
-    const double middle = median(samples);
+    return median(samples);
+}
+
+static inline void measure(const char *name, void (*run)(int repeats), int repeats) {
+    double samples[SAMPLES];
+    const double middle = sample(run, repeats, samples);
     if (yonder_pe() == 0)
         printf("%-36s %d PEs %9.3f us  (%.3f to %.3f)\n", name, yonder_n_pes(), middle, samples[0],
                samples[SAMPLES - 1]);

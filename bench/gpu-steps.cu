@@ -1,0 +1,89 @@
+// Looks for steps in time where an operation changes its algorithm. Every such size is 2^k or
+// 3 * 2^k bytes, and each of those is compared with the next that keeps the alignment. With an
+// argument, all the times are printed.
+#define SAMPLES 5
+#include "timing.h"
+
+constexpr size_t least_bytes = 2 << 10, most_bytes = 16 << 20, most_in_kernel_bytes = 128 << 10;
+
+static float *dst, *src;
+static bool prints_all;
+
+enum operation { ALLREDUCE, REDUCE_SCATTER, BROADCAST, ALLGATHER, ALLTOALL, PUT };
+static const char *const names[] = {"allreduce", "reduce-scatter", "broadcast",
+                                    "allgather", "alltoall",       "put"};
+
+// `count` is that of the larger buffer.
+template <operation what, class Caller>
+__host__ __device__ void call(float *to, const float *from, size_t count, Caller caller) {
+    const size_t each = count / yonder_n_pes();
+    if constexpr (what == ALLREDUCE)
+        yonder_allreduce(YONDER_WORLD, to, from, count, YONDER_SUM, caller);
+    else if constexpr (what == REDUCE_SCATTER)
+        yonder_reduce_scatter(YONDER_WORLD, to, from, each, YONDER_SUM, caller);
+    else if constexpr (what == BROADCAST)
+        yonder_broadcast(YONDER_WORLD, to, from, count, 0, caller);
+    else if constexpr (what == ALLGATHER)
+        yonder_allgather(YONDER_WORLD, to, from, each, caller);
+    else if constexpr (what == ALLTOALL)
+        yonder_alltoall(YONDER_WORLD, to, from, each, caller);
+    else
+        yonder_put(to, from, count, (yonder_pe() + 1) % yonder_n_pes(), caller);
+}
+
+template <operation what>
+__global__ void call_in_block(float *to, const float *from, size_t count, int repeats) {
+    for (int i = 0; i < repeats; i++)
+        call<what>(to, from, count, YONDER_BLOCK);
+}
+
+static size_t count;
+
+template <operation what, bool in_kernel> static void run(int repeats) {
+    if (in_kernel)
+        call_in_block<what><<<1, 256>>>(dst, src, count, repeats);
+    for (int i = 0; i < repeats && !in_kernel; i++)
+        call<what>(dst, src, count, cudaStreamPerThread);
+    finish_kernels();
+}
+
+template <operation what, bool in_kernel> static double time_us(size_t bytes) {
+    double samples[SAMPLES];
+    count = bytes / sizeof(float);
+    return sample(run<what, in_kernel>, bytes > 1 << 20 ? 20 : 100, samples);
+}
+
+template <operation what, bool in_kernel> static void sweep() {
+    double worst = 0;
+    size_t worst_bytes = 0;
+    const char *const form = in_kernel ? "block" : "stream";
+    for (size_t power = least_bytes; power < (in_kernel ? most_in_kernel_bytes : most_bytes);
+         power *= 2)
+        for (const size_t bytes : {power, power / 2 * 3}) {
+            const double below = time_us<what, in_kernel>(bytes);
+            const double above = time_us<what, in_kernel>(bytes + (16 * size_t(yonder_n_pes())));
+            const double ratio = below < above ? above / below : below / above;
+            if (prints_all && yonder_pe() == 0)
+                printf("  %s, %s, %zu KiB: %.2f %.2f\n", names[what], form, bytes >> 10, below,
+                       above);
+            if (ratio > worst)
+                worst = ratio, worst_bytes = bytes;
+        }
+    if (yonder_pe() == 0)
+        printf("largest step of %s, %s, %d PEs: %.2f times, at %zu KiB\n", names[what], form,
+               yonder_n_pes(), worst, worst_bytes >> 10);
+}
+
+template <operation... what> static void sweep_all() {
+    (sweep<what, false>(), ...);
+    (sweep<what, true>(), ...);
+}
+
+int main(int argc, char **) {
+    prints_all = argc > 1;
+    dst = static_cast<float *>(yonder_alloc(most_bytes));
+    src = static_cast<float *>(yonder_alloc(most_bytes));
+    if (!dst || !src)
+        return 1;
+    sweep_all<ALLREDUCE, REDUCE_SCATTER, BROADCAST, ALLGATHER, ALLTOALL, PUT>();
+}
