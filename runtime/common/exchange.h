@@ -3,7 +3,8 @@
  *
  * A *staged* exchange goes through the team's stage, a cell's worth at a time, with a barrier after
  * each. A *direct* one writes to the members' destinations, or reads their sources, between two
- * barriers. Before a large exchange the members compare their buffers, to choose the same way. */
+ * barriers. Before a large exchange the members compare their buffers, to choose the same way.
+ * stage.h and direct.h have the steps, and parts.h chooses. */
 #ifndef COMMON_EXCHANGE_H
 #define COMMON_EXCHANGE_H
 

@@ -36,7 +36,9 @@ INLINE void exchange_prepare(struct exchange *x, bool is_mapped) {
                            x->kind != EXCHANGE_ALLTOALLV;
     const size_t small_bytes = has_parts ? EXCHANGE_SMALL_NEAR_BYTES : EXCHANGE_SMALL_BYTES;
     const bool is_sliced = x->kind != EXCHANGE_BROADCAST && x->kind != EXCHANGE_ALLREDUCE;
-    const bool is_small = x->bytes <= step_bytes(x) && x->bytes * members <= small_bytes;
+    /* A staged allreduce sends and combines each member's whole source, and not just a slice. */
+    const size_t weight = has_parts && x->kind == EXCHANGE_ALLREDUCE ? (members + 1) / 2 : 1;
+    const bool is_small = x->bytes <= step_bytes(x) && x->bytes * members * weight <= small_bytes;
     x->total_bytes = is_sliced ? x->bytes * members : x->bytes;
     x->is_whole = x->kind == EXCHANGE_BROADCAST || (x->kind == EXCHANGE_ALLREDUCE && is_small);
     x->slice_bytes = is_sliced || x->is_whole ? x->bytes : share_bytes(x->bytes, (uint32_t)members);

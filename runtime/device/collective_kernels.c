@@ -36,7 +36,8 @@ KERNEL void yonder_exchange_kernel(struct exchange exchange) {
 }
 
 /* The rest are for mapped teams. The host has prepared the exchange, but with its own view of the
- * team. */
+ * team. `x` must be a copy of the kernel's argument, since LLVM takes each pointer in that to be
+ * global. */
 INLINE void adopt(struct exchange *x, struct team *team, yonder_team handle,
                   enum exchange_kind kind) {
     *team = team_get(handle, x->caller.site);
@@ -145,7 +146,8 @@ KERNEL void yonder_direct_kernel(struct exchange exchange) {
 
 /* The same as two kernels. The second has many blocks, which must not hold the GPU while a member
  * has yet to arrive. Only its last block waits, so it need not be resident at once. */
-KERNEL void yonder_begin_kernel(struct exchange x) {
+KERNEL void yonder_begin_kernel(const struct exchange exchange) {
+    struct exchange x = exchange;
     struct team team;
     kernel_await_turn();
     adopt(&x, &team, x.handle, x.kind);
@@ -156,7 +158,8 @@ KERNEL void yonder_begin_kernel(struct exchange x) {
         team.progress->move_follows = move_follows;
 }
 
-KERNEL void yonder_move_kernel(struct exchange x) {
+KERNEL void yonder_move_kernel(const struct exchange exchange) {
+    struct exchange x = exchange;
     struct team team;
     kernel_take_turn();
     adopt(&x, &team, x.handle, x.kind);

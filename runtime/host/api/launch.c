@@ -6,6 +6,7 @@
 #include "host/gpu/program_kernels.h"
 #include "host/job/device.h"
 
+#include <stdlib.h>
 #include <yonder/core.h>
 
 void __yonder_add_kernel(const void *kernel, yonder_kernel_loader *load) {
@@ -56,11 +57,19 @@ yonder_status launch_count_resident(CUfunction function, uint64_t block_threads,
     return driver_check(result, "learn how many blocks of the kernel fit");
 }
 
+/* MPS limits the number of a PE's multiprocessors, but may give some of them to another PE too,
+ * even if the shares add up to less than the GPU. Then two full grids cannot both be resident.
+ * Three quarters have always been, with 2 to 8 PEs on an H200. */
+static int beside_other_pes(int blocks) {
+    const char *const share = getenv("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE");
+    return share && strtod(share, NULL) < 100 ? blocks - (blocks / 4) : blocks;
+}
+
 int yonder_core_max_blocks(void *function, unsigned block_threads, size_t shared_bytes,
                            yonder_site site) {
     int blocks = 0;
     failure_print(launch_count_resident(function, block_threads, shared_bytes, &blocks), site);
-    return blocks;
+    return beside_other_pes(blocks);
 }
 
 uint64_t launch_volume(const unsigned extents[3]) {
@@ -68,13 +77,14 @@ uint64_t launch_volume(const unsigned extents[3]) {
     return __builtin_mul_overflow(product, extents[2], &product) ? UINT64_MAX : product;
 }
 
-yonder_status yonder_core_launch(void *function, const unsigned grid[3], const unsigned block[3],
-                                 size_t shared_bytes, yonder_stream stream, void **arguments,
-                                 yonder_site site) {
+yonder_status launch_resident(void *function, const unsigned grid[3], const unsigned block[3],
+                              size_t shared_bytes, yonder_stream stream, void **arguments,
+                              bool may_fill_share, yonder_site site) {
     const uint64_t blocks = launch_volume(grid);
     const uint64_t threads = launch_volume(block);
     int resident = 0;
     yonder_status status = launch_count_resident(function, threads, shared_bytes, &resident);
+    resident = may_fill_share ? resident : beside_other_pes(resident);
     if (!status && (!blocks || blocks > (uint64_t)resident))
         status = fail(YONDER_INVALID,
                       "yonder_launch refuses a grid of %zu blocks, since all must run at once: "
@@ -86,4 +96,10 @@ yonder_status yonder_core_launch(void *function, const unsigned grid[3], const u
                                   (unsigned)shared_bytes, stream, arguments),
                               "launch the kernel");
     return failure_print(status, site);
+}
+
+yonder_status yonder_core_launch(void *function, const unsigned grid[3], const unsigned block[3],
+                                 size_t shared_bytes, yonder_stream stream, void **arguments,
+                                 yonder_site site) {
+    return launch_resident(function, grid, block, shared_bytes, stream, arguments, false, site);
 }

@@ -65,8 +65,8 @@ int yonder_nvshmem_launch(void *function, const unsigned grid[3], const unsigned
         return NVSHMEMX_ERROR_COLLECTIVE_LAUNCH_FAILED;
     void **const mended = function && arguments ? mend(function, arguments, site) : NULL;
     const yonder_status status =
-        yonder_core_launch(function, is_largest ? (unsigned[]){(unsigned)most, 1, 1} : grid, block,
-                           shared_bytes, stream, mended ? mended : arguments, site);
+        launch_resident(function, is_largest ? (unsigned[]){(unsigned)most, 1, 1} : grid, block,
+                        shared_bytes, stream, mended ? mended : arguments, true, site);
     free((void *)mended);
     return status ? NVSHMEMX_ERROR_COLLECTIVE_LAUNCH_FAILED : NVSHMEMX_SUCCESS;
 }

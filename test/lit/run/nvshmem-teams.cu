@@ -113,7 +113,9 @@ static void check_strided(int first, int stride) {
 static void check_refused(int first, int stride, int size) {
     step("nvshmem_team_split_strided by %d, %d and %d", first, stride, size);
     nvshmem_team_t team = NVSHMEM_TEAM_WORLD;
-    EXPECT(nvshmem_team_split_strided(NVSHMEM_TEAM_WORLD, first, stride, size, nullptr, 0, &team));
+    // NVIDIA's library prints the error, but returns 0.
+    EXPECT(nvshmem_team_split_strided(NVSHMEM_TEAM_WORLD, first, stride, size, nullptr, 0, &team) ||
+           !is_yonder);
     EXPECT_EQ(team, NVSHMEM_TEAM_INVALID);
 }
 
