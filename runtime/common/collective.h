@@ -9,11 +9,11 @@
  * Each inbox is restamped this often. */
 #define RESTAMP_ROUNDS (1U << 30)
 
-/* Awaits so many packets of every islander, from packet `first` on. The group's last threads do it,
- * while its first may be combining. */
+/* Awaits so many packets of every islander, from packet `first` on. If there are elements, the
+ * group's last threads do it, while its first are combining. */
 INLINE void round_meet(const struct round *round, uint32_t first, uint32_t count_log2) {
 #pragma nounroll
-    for (uint32_t i = round->threads - 1 - round->thread;
+    for (uint32_t i = round->part.count ? round->threads - 1 - round->thread : round->thread;
          i < (uint32_t)round->team->island_size << count_log2; i += round->threads)
         round_await(round, round_row(round, i >> count_log2) + first + (i % (1U << count_log2)),
                     team_islander(round->team, i >> count_log2).pe);

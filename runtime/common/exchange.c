@@ -51,31 +51,30 @@ INLINE void run_staged(const struct exchange *x, size_t longest_bytes) {
 }
 
 /* What is left once each member has its own slice of `dst`. */
-INLINE void gather(struct exchange rest, struct verdict verdict) {
-    rest.kind = EXCHANGE_ALLGATHER;
-    rest.src = rest.dst + slice_of(&rest, rest.team->rank).dst_at;
+INLINE void gather(struct exchange *x, struct verdict verdict) {
+    x->kind = EXCHANGE_ALLGATHER;
+    x->src = x->dst + slice_of(x, x->team->rank).dst_at;
     if (verdict.pushes) {
-        push(&rest);
-        meet(&rest);
+        push(x);
+        meet(x);
     } else {
-        run_staged(&rest, verdict.longest_bytes);
+        run_staged(x, verdict.longest_bytes);
     }
 }
 
-NOINLINE void exchange_finish(const struct exchange *x) {
+NOINLINE void exchange_finish(struct exchange *x) {
     const struct team *const team = x->team;
     const struct verdict verdict = !x->is_staged
                                        ? headers_judge(x, team->progress->rounds, 0, 1)
                                        : (struct verdict){.longest_bytes = x->slice_bytes};
     if (x->kind == EXCHANGE_BROADCAST && verdict.pushes && team->bridge && team->size > 2) {
         /* The root's data then crosses its link once, and not once for each member. */
-        struct exchange scatter = *x;
-        scatter.kind = EXCHANGE_SCATTER;
-        scatter.is_whole = false;
-        scatter.slice_bytes = share_bytes(x->total_bytes, (uint32_t)team->size);
-        push(&scatter);
+        x->kind = EXCHANGE_SCATTER;
+        x->is_whole = false;
+        x->slice_bytes = share_bytes(x->total_bytes, (uint32_t)team->size);
+        push(x);
         meet(x);
-        gather(scatter, verdict);
+        gather(x, verdict);
     } else if (verdict_is_direct(x, verdict)) {
         if (reduces(x))
             direct_pull(x, 0, 1);
@@ -88,13 +87,13 @@ NOINLINE void exchange_finish(const struct exchange *x) {
     } else {
         run_staged(x, verdict.longest_bytes);
         if (x->kind == EXCHANGE_ALLREDUCE && !x->is_whole)
-            gather(*x, verdict);
+            gather(x, verdict);
     }
 }
 
 /* The quick case works on copies, since on a GPU each acquire drops what is in memory from the
  * cache. */
-NOINLINE void exchange_run(const struct exchange *exchange) {
+NOINLINE void exchange_run(struct exchange *exchange) {
     struct team team = team_get(exchange->handle, exchange->caller.site);
     struct exchange x = *exchange;
     x.team = &team;
@@ -106,13 +105,13 @@ NOINLINE void exchange_run(const struct exchange *exchange) {
         parts_step(&x, number, parts_all(&x));
         count_round(&x, number);
     } else {
-        struct exchange kept = x;
-        kept.team = team_find(x.handle, x.caller.site);
+        *exchange = x;
+        exchange->team = team_find(x.handle, x.caller.site);
         if (!x.is_staged) {
-            send_headers(&kept);
-            meet(&kept);
+            send_headers(exchange);
+            meet(exchange);
         }
-        exchange_finish(&kept);
+        exchange_finish(exchange);
     }
     exchange_observe(&x);
 }

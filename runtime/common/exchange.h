@@ -96,8 +96,9 @@ INLINE void exchange_observe(const struct exchange *exchange) {
                     exchange->sent.counts, exchange->caller.site);
 }
 
-/* All of a program's call, by one group. */
-void exchange_run(const struct exchange *exchange);
+/* All of a program's call, by one group. This and exchange_finish use `exchange` up, since copies
+ * would take a kernel past its first KiB of stack. */
+void exchange_run(struct exchange *exchange);
 
 INLINE void exchange_run_observed(struct exchange exchange) {
     OBSERVE(exchange_deed(&exchange), exchange.caller.group, exchange.caller.site);
@@ -105,6 +106,6 @@ INLINE void exchange_run_observed(struct exchange exchange) {
 }
 
 /* The rest of it, once the members have sent any headers and met. */
-void exchange_finish(const struct exchange *exchange);
+void exchange_finish(struct exchange *exchange);
 
 #endif
