@@ -125,6 +125,15 @@ static void callThroughPointer(CallBase &Call) {
   Call.setCalledOperand(B.CreateCall(Hide, Call.getCalledOperand()));
 }
 
+// ptxas holds every function whose address is taken to the lowest limit of any kernel that calls
+// through a pointer.
+static bool takesOwnAddresses(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return F.getCallingConv() != CallingConv::PTX_Kernel && !F.hasFnAttribute(LargeAttribute) &&
+           F.hasAddressTaken(nullptr, false, true, true);
+  });
+}
+
 // Gives 0 for no limit. `Large` gets the kernel's calls of the runtime's large functions.
 static unsigned limitOf(Function &Kernel, SmallVectorImpl<CallBase *> &Large) {
   if (Kernel.hasFnAttribute("nvvm.maxntid") || Kernel.hasFnAttribute("nvvm.maxnreg"))
@@ -148,7 +157,8 @@ static unsigned limitOf(Function &Kernel, SmallVectorImpl<CallBase *> &Large) {
   unsigned Own = 0;
   for (const Function *F : Reached)
     Own = std::max(Own, ownRegisters(*F));
-  if (Limited == Kernels::All && Own <= VeryLightRegisters && all_of(Large, isSingleAccess))
+  if (Limited == Kernels::All && Own <= VeryLightRegisters && all_of(Large, isSingleAccess) &&
+      !takesOwnAddresses(*Kernel.getParent()))
     return FullGpuRegisters;
   return Own <= MostLiveRegisters ? FullBlockRegisters : 0;
 }

@@ -5,6 +5,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -12,6 +13,9 @@
 
 using namespace llvm;
 using namespace yonder;
+
+static cl::opt<bool> Relocatable("yonder-relocatable",
+                                 cl::desc("Device code may call, or be called from, other files"));
 
 // It is installed beside the plugin.
 static SmallString<256> runtimePath() {
@@ -35,14 +39,23 @@ static bool hasCopyEngine(const Module &M) {
   });
 }
 
+// The calls are gone by the time of the second link, so the first leaves a note.
+static bool lends(Module &M) {
+  constexpr StringLiteral Note = "yonder.lends";
+  if (M.getFunction("yonder_core_lend"))
+    M.getOrInsertNamedMetadata(Note);
+  return M.getNamedMetadata(Note) != nullptr;
+}
+
 // Only a file that lends shared memory pays for looking for a loan, and an older GPU must not even
-// see the engine's instructions.
-static void emptyUnwanted(Module &Runtime, const Module &M) {
+// see the engine's instructions. Relocatable code may have to await another file's puts.
+static void emptyUnwanted(Module &Runtime, Module &M) {
   const bool HasEngine = hasCopyEngine(M);
-  const bool Lends = HasEngine && M.getFunction("yonder_core_lend");
+  const bool Lends = lends(M);
   for (Function &F : Runtime) {
-    if (!(F.getName().starts_with("engine_") && !HasEngine) &&
-        !(F.getName().starts_with("loan_") && !Lends))
+    const bool IsLoan = F.getName().starts_with("loan_");
+    const bool IsWanted = !IsLoan || Lends || (Relocatable && F.getName() == "loan_settle");
+    if ((!IsLoan && !F.getName().starts_with("engine_")) || (HasEngine && IsWanted))
       continue;
     F.deleteBody();
     Type *Result = F.getReturnType();

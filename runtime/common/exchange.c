@@ -113,5 +113,6 @@ NOINLINE void exchange_run(struct exchange *exchange) {
         }
         exchange_finish(exchange);
     }
-    exchange_observe(&x);
+    if (x.caller.reason != WAIT_SPLIT)
+        exchange_observe(&x);
 }

@@ -98,6 +98,8 @@ __attribute__((always_inline)) uint64_t __yonder_atomic_mapped(void *peer_addres
 __attribute__((always_inline)) uint64_t __yonder_atomic(void *address, uint32_t code,
                                                         uint64_t operand, uint64_t expected, int pe,
                                                         yonder_site site) {
+    if (code & YONDER_ATOMIC_RELEASE)
+        settle_puts(SETTLE_ALL);
     if ((code & YONDER_ATOMIC_RELEASE) && window_get().has_network) {
         require_pe(pe, site);
         network_quiet(site);

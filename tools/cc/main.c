@@ -31,6 +31,8 @@ static void add_cuda_options(words *command, const struct request *request) {
     bool has_register_limit = false;
     for (size_t i = 0; i < request->for_clang.count; i++)
         has_register_limit |= strstr(request->for_clang.items[i], "-maxrregcount") != NULL;
+    if (request->relocatable_device_code)
+        add_plugin_option(command, "-yonder-relocatable");
     if (request->relocatable_device_code || has_register_limit)
         add_plugin_option(command, "-yonder-limit-registers=none");
     if (request->architecture || !request->has_offload_arch)

@@ -4,6 +4,10 @@
 // RUN: %yonder-cc -O0 -arch=sm_90 -c %s -DLENDS -o %t.o
 // RUN: for level in 0 2; do %yonder-cc -O$level -arch=sm_80 --emit=ptx %s -DLENDS \
 // RUN:   | not grep -E 'async|mbarrier' || exit; done
+//
+// Relocatable code may be called from a file that lends.
+// RUN: for flag in -fgpu-rdc -rdc=true; do %yonder-cc -O2 -arch=sm_90 $flag --emit=ptx %s \
+// RUN:   | grep 'wait_group.read' || exit; done
 #include <yonder.h>
 
 // CHECK-LABEL: .entry from_shared
@@ -27,4 +31,12 @@ extern "C" __global__ void from_global(float *x, int count, int pe) {
 #endif
     yonder_put_nbi(x, x, count, pe);
     yonder_flush();
+}
+
+// CHECK-LABEL: .entry release
+// LENDS: cp.async.bulk.wait_group 0
+// PLAIN-NOT: async
+// CHECK: fence.acq_rel.sys
+extern "C" __global__ void release(int *flag, int pe) {
+    __atomic_store_n(&flag[0] [[pe]], 1, __ATOMIC_RELEASE);
 }

@@ -101,6 +101,8 @@ static void add_device_options(words *command, const struct nvcc *nvcc) {
     if (has_lines(nvcc) && !nvcc->request.emit && !nvcc->request.explain)
         add(command, "-gline-directives-only");
     add_arithmetic(command, nvcc);
+    if (nvcc->request.relocatable_device_code)
+        add_plugin_option(command, "-yonder-relocatable");
     if (nvcc_limits_registers(nvcc))
         add_plugin_option(command, "-yonder-limit-registers=none");
     else if (nvcc->request.relocatable_device_code)
