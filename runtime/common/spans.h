@@ -91,7 +91,7 @@ INLINE struct turns turns_of(const struct exchange *x, size_t span_bytes) {
     all.stays_near = !x->team->bridge;
     const uint32_t members = (uint32_t)x->team->size;
     const uint32_t warps = all.size / WARP_THREADS;
-    if (x->team->bridge || warps < 2 || span_bytes >= all.size * COPY_DEPTH * sizeof(word128))
+    if (x->team->bridge || warps < 2 || span_bytes >= sizeof(word128) * COPY_DEPTH * all.size)
         return (struct turns){all, 0, 1};
     /* A power of two, which spares the divisions. */
     const uint32_t size_log2 = (uint32_t)__builtin_ctz(WARP_THREADS) +

@@ -71,6 +71,7 @@ INLINE void engine_load(uint32_t dst, const void *src, uint32_t bytes, uint32_t 
 /* `use` counts the latch's earlier loads. No other PE takes part, so this is not a wait of
  * common/wait.h. */
 INLINE void engine_await_load(uint32_t latch, uint32_t use) {
+    /* NOLINTNEXTLINE(bugprone-infinite-loop): the assembly sets it. */
     for (uint32_t is_done = 0; !is_done;)
         __asm__ volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
                          " selp.u32 %0, 1, 0, p; }"

@@ -44,7 +44,10 @@ READING(thread, double, double)
 WRITING(thread, uint32, uint32_t)
 WRITING(thread, longlong, long long)
 WRITING(thread, float, float)
-WRITING(thread, double, double)
+UPDATE(thread, double_atomic_set, double, SET)
+#ifdef __YONDER__ // NVIDIA's converts the old bits to a number.
+EXCHANGE(thread, double_atomic_swap, double, SET)
+#endif
 COMPARING(thread, int32, int32_t)
 COMPARING(thread, ulong, unsigned long)
 COMPARING(thread, size, size_t)

@@ -55,14 +55,16 @@ static void check_grid_sizes() {
     EXPECT_EQ(nvshmemx_collective_launch_query_gridsize(kernel, dim3(256, (1 << 24) + 1), arguments,
                                                         0, &of_huge),
               0);
-    EXPECT_EQ(of_huge, 0);
+    EXPECT(of_huge == 0 || !is_yonder);
 
     const auto launch = [&](dim3 grid) {
         step("nvshmemx_collective_launch of %u by %u by %u blocks", grid.x, grid.y, grid.z);
         return nvshmemx_collective_launch(kernel, grid, 256, arguments, 0, stream);
     };
+#ifdef __YONDER__ // NVIDIA's prints the error, but returns 0.
     EXPECT_EQ(launch(most + 1), NVSHMEMX_ERROR_COLLECTIVE_LAUNCH_FAILED);
     EXPECT_EQ(launch(dim3(1, 0, 1)), NVSHMEMX_ERROR_COLLECTIVE_LAUNCH_FAILED);
+#endif
     EXPECT_EQ(load(blocks), 0);
     EXPECT_EQ(launch(most), NVSHMEMX_SUCCESS);
     EXPECT_EQ(load(blocks), most);
