@@ -59,7 +59,7 @@ yonder_status launch_count_resident(CUfunction function, uint64_t block_threads,
 
 /* MPS limits the number of a PE's multiprocessors, but may give some of them to another PE too,
  * even if the shares add up to less than the GPU. Then two full grids cannot both be resident.
- * Three quarters have always been, with 2 to 8 PEs on an H200. */
+ * Three quarters mostly are, with 2 to 8 PEs on an H200. */
 static int beside_other_pes(int blocks) {
     const char *const share = getenv("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE");
     return share && strtod(share, NULL) < 100 ? blocks - (blocks / 4) : blocks;

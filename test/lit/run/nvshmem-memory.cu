@@ -93,8 +93,10 @@ static __host__ __device__ void check_addresses(int *cells, int *unshared) {
         EXPECT(!theirs || nvshmem_ptr(cells + 3, pe) == theirs + 3);
         EXPECT(nvshmem_ptr(unshared, pe) == nullptr);
     }
+#if HAS_NEWER_CALLS // 3.4 does not check the PE.
     EXPECT(nvshmem_ptr(cells, -1) == nullptr);
     EXPECT(nvshmem_ptr(cells, nvshmem_n_pes()) == nullptr);
+#endif
     EXPECT(nvshmemx_mc_ptr(NVSHMEM_TEAM_WORLD, unshared) == nullptr);
 }
 
