@@ -101,7 +101,7 @@ NOINLINE void exchange_run(struct exchange *exchange) {
     group_enter(x.caller.group, x.caller.site);
     if (x.is_staged && !team.bridge) {
         const uint32_t number = team.progress->rounds + 1;
-        team.bridge = NULL;
+        team.bridge = NULL; /* It is already, but the optimiser needs telling. */
         parts_step(&x, number, parts_all(&x));
         count_round(&x, number);
     } else {

@@ -1,5 +1,5 @@
 /* The runtime's own kernels, other than the collectives'. Most are behind stream calls. They are
- * compiled once, into libyonder.so. */
+ * compiled into libyonder.so. */
 #include "common/bulk.h"
 #include "common/pairs.h"
 #include "device/chores.h"

@@ -1,4 +1,4 @@
-/* Loads and launches the kernels of runtime/device's *kernels.c. */
+/* Loads and launches the kernels of device/kernels.c and device/collective_kernels.c. */
 #ifndef GPU_KERNELS_H
 #define GPU_KERNELS_H
 

@@ -8,7 +8,6 @@
 
 /* Of one half of the stage. A cell is never less than a line, however many members there are. */
 #define PREDEFINED_CELL_BYTES ((size_t)128 << 10)
-#define PREDEFINED_LEAST_BYTES EXCHANGE_SMALL_NEAR_BYTES
 #define PREDEFINED_STAGE_BYTES ((size_t)2 << 20)
 #define SPLIT_STAGE_BYTES ((size_t)64 << 10)
 
@@ -29,11 +28,12 @@ static uint32_t cell_bytes(size_t stage_bytes, int members) {
 struct team_shape team_shape_predefined(yonder_memory memory) {
     const struct islands *const islands = &job.islands[memory];
     const int n_pes = job.placement.n_pes;
-    return (struct team_shape){
-        n_pes, islands_inbox_rows(islands->count, islands->largest), TEAM_MOST_PACKETS,
-        cell_bytes(min_size(max_size(PREDEFINED_CELL_BYTES * (size_t)n_pes, PREDEFINED_LEAST_BYTES),
-                            PREDEFINED_STAGE_BYTES),
-                   n_pes)};
+    return (struct team_shape){n_pes, islands_inbox_rows(islands->count, islands->largest),
+                               TEAM_MOST_PACKETS,
+                               cell_bytes(min_size(max_size(PREDEFINED_CELL_BYTES * (size_t)n_pes,
+                                                            EXCHANGE_SMALL_NEAR_BYTES),
+                                                   PREDEFINED_STAGE_BYTES),
+                                          n_pes)};
 }
 
 /* A GPU island is part of a host island. */
