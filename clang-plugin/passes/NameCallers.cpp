@@ -1,5 +1,5 @@
 // Inlines the NVSHMEM layer's functions, and gives each copy the site of its call in place of
-// __yonder_caller(). From here on, their p and g are remote indexes written at that line.
+// __yonder_caller(). From here on, their p, g and atomics are remote indexes at that line.
 #include "passes/NameCallers.h"
 
 #include "Handoff.h"
