@@ -7,21 +7,28 @@
 using number = __nv_bfloat16;
 constexpr int block_threads = 256, block_warps = block_threads / 32;
 
+// Rows are padded to whole chunks, each of which is one load or store.
+constexpr int chunk_features = 8;
+struct alignas(16) chunk {
+    number at[chunk_features];
+};
+
 struct label {
     int expert, choice; // A token's choices are numbered token * top_k onwards.
 };
 
 struct layer {
     int tokens, hidden, experts, top_k;
+    int pitch;   // chunks in a row
     size_t lane; // Each sender has this many slots on each PE.
-    const number *input;
-    number *output;
-    float *history; // for each token, the sum over all steps of its output's last feature
+    const chunk *input;
+    chunk *output;
+    float *history; // for each token, the sum over all steps of one feature of its output
     int *slots, *sending, *receiving; // each choice's slot, and a count for each PE
     label *labels;                    // These three have an element, or a row, for each slot,
-    number *inbox;
+    chunk *inbox;
     uint64_t *arrived;
-    number *answers; // and these for each choice.
+    chunk *answers; // and these for each choice.
     uint64_t *answered;
 };
 
@@ -54,7 +61,7 @@ __global__ void dispatch(layer m, int step) {
         const int owner = yonder_owner(m.experts, expert, yonder_n_pes());
         const size_t slot = yonder_pe() * m.lane + m.slots[choice], token = choice / m.top_k;
         if (threadIdx.x % 32 == 0) m.labels[slot][[owner]] = {expert, choice};
-        yonder_put_signal(m.inbox + slot * m.hidden, m.input + token * m.hidden, m.hidden,
+        yonder_put_signal(m.inbox + slot * m.pitch, m.input + token * m.pitch, m.pitch,
                           m.arrived + slot, step, YONDER_SET, owner, YONDER_WARP);
     }
 }
@@ -66,10 +73,14 @@ __global__ void run_experts(layer m, int step) {
             const size_t slot = sender * m.lane + i;
             yonder_wait(m.arrived + slot, YONDER_EQ, step, YONDER_WARP);
             const label from = m.labels[slot];
-            number *const row = m.inbox + slot * m.hidden;
-            for (int h = threadIdx.x % 32; h < m.hidden; h += 32)
-                row[h] = apply(from.expert, h, row[h]);
-            yonder_put_signal(m.answers + (size_t)from.choice * m.hidden, row, m.hidden,
+            chunk *const row = m.inbox + slot * m.pitch;
+            for (int c = threadIdx.x % 32; c < m.pitch; c += 32) {
+                chunk x = row[c];
+                for (int f = 0; f < chunk_features; f++)
+                    x.at[f] = apply(from.expert, c * chunk_features + f, x.at[f]);
+                row[c] = x;
+            }
+            yonder_put_signal(m.answers + (size_t)from.choice * m.pitch, row, m.pitch,
                               m.answered + from.choice, step, YONDER_SET, sender, YONDER_WARP);
         }
     }
@@ -80,12 +91,18 @@ __global__ void combine(layer m, int step) {
     for (size_t token = blockIdx.x; token < (size_t)m.tokens; token += gridDim.x) {
         const size_t first = token * m.top_k;
         yonder_wait_all(m.answered + first, m.top_k, nullptr, YONDER_EQ, step, YONDER_BLOCK);
-        for (int h = threadIdx.x; h < m.hidden; h += block_threads) {
-            float sum = 0;
-            for (int k = 0; k < m.top_k; k++)
-                sum = fmaf(gate(k), (float)m.answers[(first + k) * m.hidden + h], sum);
-            m.output[token * m.hidden + h] = number(sum);
-            if (h == m.hidden - 1) m.history[token] += sum;
+        for (int c = threadIdx.x; c < m.pitch; c += block_threads) {
+            float sums[chunk_features] = {};
+            for (int k = 0; k < m.top_k; k++) {
+                const chunk answer = m.answers[(first + k) * m.pitch + c];
+                for (int f = 0; f < chunk_features; f++)
+                    sums[f] = fmaf(gate(k), (float)answer.at[f], sums[f]);
+            }
+            chunk result;
+            for (int f = 0; f < chunk_features; f++)
+                result.at[f] = number(sums[f]);
+            m.output[token * m.pitch + c] = result;
+            if (c == m.pitch - 1) m.history[token] += sums[0];
         }
     }
 }
@@ -100,25 +117,28 @@ static void forward(const layer &m, int step, int blocks, cudaStream_t stream) {
     combine<<<blocks, block_threads, 0, stream>>>(m, step);
 }
 
-static float reference(const layer &m, const std::vector<number> &input, size_t i, int step) {
+static float reference(const layer &m, const std::vector<chunk> &input, size_t i, int f, int step) {
+    const int token = (int)(i / m.pitch), feature = (int)(i % m.pitch) * chunk_features + f;
     float sum = 0;
     for (int k = 0; k < m.top_k; k++) {
-        const int expert = chosen(m, yonder_pe(), (int)(i / m.hidden) * m.top_k + k, step);
-        sum = fmaf(gate(k), (float)apply(expert, (int)(i % m.hidden), input[i]), sum);
+        const int expert = chosen(m, yonder_pe(), token * m.top_k + k, step);
+        sum = fmaf(gate(k), (float)apply(expert, feature, input[i].at[f]), sum);
     }
     return sum;
 }
 
-static double error_of(const layer &m, const std::vector<number> &input, int steps) {
-    const std::vector<number> output = on_host(m.output, input.size());
+static double error_of(const layer &m, const std::vector<chunk> &input, int steps) {
+    const std::vector<chunk> output = on_host(m.output, input.size());
     const std::vector<float> history = on_host(m.history, m.tokens);
     double error = 0;
     for (size_t i = 0; i < input.size(); i++)
-        error = worse(error, (float)output[i], (float)number(reference(m, input, i, steps)));
+        for (int f = 0; f < chunk_features; f++)
+            error = worse(error, (float)output[i].at[f],
+                          (float)number(reference(m, input, i, f, steps)));
     for (size_t token = 0; token < history.size(); token++) {
         float sum = 0;
         for (int step = 1; step <= steps; step++)
-            sum += reference(m, input, (token + 1) * m.hidden - 1, step);
+            sum += reference(m, input, (token + 1) * m.pitch - 1, 0, step);
         error = worse(error, history[token], sum);
     }
     return error;
@@ -138,21 +158,23 @@ int main(int, char **argv) {
         refuse("--top-k, which is " + std::to_string(m.top_k) + ", must not exceed --experts");
 
     m.tokens = most_tokens * (3 - yonder_pe() % 4) / 3; // Every fourth PE has none.
+    m.pitch = (m.hidden + chunk_features - 1) / chunk_features;
     m.lane = (size_t)most_tokens * m.top_k;
     const size_t slots = m.lane * yonder_n_pes();
-    m.inbox = symmetric<number>(slots * m.hidden);
+    m.inbox = symmetric<chunk>(slots * m.pitch);
     m.labels = symmetric<label>(slots);
     m.arrived = symmetric<uint64_t>(slots);
-    m.answers = symmetric<number>(m.lane * m.hidden);
+    m.answers = symmetric<chunk>(m.lane * m.pitch);
     m.answered = symmetric<uint64_t>(m.lane);
     m.slots = symmetric<int>(m.lane);
     m.sending = symmetric<int>(yonder_n_pes());
     m.receiving = symmetric<int>(yonder_n_pes());
-    std::vector<number> input((size_t)m.tokens * m.hidden);
-    for (size_t i = 0; i < input.size(); i++)
-        input[i] = number((float)sin((double)i + 0.3 * yonder_pe()));
+    std::vector<chunk> input((size_t)m.tokens * m.pitch);
+    for (size_t i = 0; i < input.size() * chunk_features; i++)
+        input[i / chunk_features].at[i % chunk_features] =
+            number((float)sin((double)i + 0.3 * yonder_pe()));
     m.input = symmetric(input);
-    m.output = symmetric<number>(input.size());
+    m.output = symmetric<chunk>(input.size());
     m.history = symmetric<float>(m.tokens);
 
     cudaStream_t stream = nullptr;
