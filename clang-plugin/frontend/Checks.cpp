@@ -5,6 +5,7 @@
 #include "frontend/Hazards.h"
 #include "frontend/IndexChecks.h"
 #include "frontend/PEConditions.h"
+#include "frontend/RemoteIndex.h"
 #include "frontend/Symmetric.h"
 
 #include "clang/AST/ASTContext.h"
@@ -84,6 +85,12 @@ public:
     DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
     leave(*Lambda->getCallOperator());
     return true;
+  }
+
+  // All of it but the PE is made up.
+  bool TraverseCallExpr(CallExpr *Call) override {
+    return isIndexCall(*Call) ? TraverseStmt(Call->getArg(0))
+                              : DynamicRecursiveASTVisitor::TraverseCallExpr(Call);
   }
 
   bool TraverseTypeLoc(TypeLoc Type, bool TraverseQualifier) override {

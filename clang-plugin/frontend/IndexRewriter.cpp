@@ -114,12 +114,16 @@ void IndexRewriter::moveMembers(const TokenList &Tokens, const OperandScanner &S
   llvm::append_range(Found.Moved, llvm::seq(Found.Cut, Found.Open));
 }
 
-// The name is in parentheses so that C++ converts the PE as C does, with no overload resolution.
+// In C++ the name is in parentheses, so that the PE is converted with no overload resolution.
 void IndexRewriter::appendMiddle(TokenList &Out, const TokenList &Tokens, const Index &Found) {
   const SourceLocation Open = Tokens[Found.Open].getLocation();
-  Maker.appendText(Out, Found.Shape == Form::Unsized ? "), (" : ")[(", Open);
+  const bool IsCXX = CI.getLangOpts().CPlusPlus;
+  Maker.appendText(Out, IsCXX ? ")" : "))", Open);
+  Maker.appendText(Out, Found.Shape == Form::Unsized ? "," : "[", Open);
+  if (IsCXX)
+    Maker.appendText(Out, "(", Open);
   Maker.appendText(Out, IndexFunction, Open);
-  Maker.appendText(Out, ")(", Open);
+  Maker.appendText(Out, IsCXX ? ")(" : "(", Open);
   Maker.appendText(Out, "(", Tokens[Found.Open + 1].getLocation());
 }
 
@@ -150,6 +154,7 @@ TokenList IndexRewriter::apply(const TokenList &Tokens, ArrayRef<Index> Indexes)
   llvm::sort(Starts, [](const Index &A, const Index &B) {
     return std::tie(B.Start, A.Open) < std::tie(A.Start, B.Open);
   });
+  const StringRef AddressOf = CI.getLangOpts().CPlusPlus ? "__builtin_addressof(" : "(&(";
   SmallVector<Index> Pending;
   TokenList Out;
   for (size_t I = 0; I < Tokens.size(); ++I) {
@@ -158,7 +163,7 @@ TokenList IndexRewriter::apply(const TokenList &Tokens, ArrayRef<Index> Indexes)
       if (Shape == Form::Unsized)
         Maker.appendText(Out, "(*__builtin_align_down(", Tokens[I].getLocation());
       if (Shape != Form::Dropped)
-        Maker.appendText(Out, "__builtin_addressof(", Tokens[I].getLocation());
+        Maker.appendText(Out, AddressOf, Tokens[I].getLocation());
       if (Shape == Form::ThroughArrow)
         Maker.appendText(Out, "*", Tokens[I].getLocation());
     }

@@ -7,7 +7,8 @@
 //
 // The last is for arrays of unknown size, whose addresses cannot be subscripted: that builtin takes
 // any pointer and a number, and keeps the type. The user's tokens keep their locations and appear
-// once each, so Clang's own messages stay right.
+// once each, so Clang's own messages stay right. C has no overloads, so there the address is (&(x))
+// and the function's name is bare, which compile faster.
 #ifndef YONDER_FRONTEND_INDEXREWRITER_H
 #define YONDER_FRONTEND_INDEXREWRITER_H
 

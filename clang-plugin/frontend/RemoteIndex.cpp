@@ -8,15 +8,28 @@
 using namespace clang;
 using namespace yonder;
 
+bool yonder::isIndexCall(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  return Callee && Callee->getIdentifier() && Callee->getName() == IndexFunction &&
+         Call.getNumArgs() > 0;
+}
+
+// The x of __builtin_addressof(x) or (&(x)), or null.
+static const Expr *operandOf(const Expr *Address) {
+  Address = Address->IgnoreParenImpCasts();
+  if (const auto *Call = dyn_cast<CallExpr>(Address))
+    return Call->getNumArgs() == 1 ? Call->getArg(0) : nullptr;
+  const auto *Unary = dyn_cast<UnaryOperator>(Address);
+  const auto *Inner = Unary ? dyn_cast<ParenExpr>(Unary->getSubExpr()) : nullptr;
+  return Inner ? Inner->getSubExpr() : nullptr;
+}
+
 static std::optional<RemoteIndex> fromParts(const Expr *Pointer, const Expr *Number) {
-  const auto *Address = dyn_cast<CallExpr>(Pointer->IgnoreImpCasts());
   const auto *Index = dyn_cast<CallExpr>(Number->IgnoreImpCasts());
-  const FunctionDecl *Callee = Index ? Index->getDirectCallee() : nullptr;
-  if (!Address || !Callee || !Callee->getIdentifier() || Callee->getName() != IndexFunction ||
-      Address->getNumArgs() != 1 || Index->getNumArgs() == 0)
+  const Expr *Operand = Index && isIndexCall(*Index) ? operandOf(Pointer) : nullptr;
+  if (!Operand)
     return std::nullopt;
-  return RemoteIndex{Address->getArg(0), Index->getArg(0)->IgnoreParenImpCasts(),
-                     Index->getBeginLoc()};
+  return RemoteIndex{Operand, Index->getArg(0)->IgnoreParenImpCasts(), Index->getBeginLoc()};
 }
 
 std::optional<RemoteIndex> yonder::asRemoteIndex(const Expr *E) {

@@ -7,6 +7,7 @@
 #include <optional>
 
 namespace clang {
+class CallExpr;
 class Expr;
 class VarDecl;
 } // namespace clang
@@ -20,6 +21,9 @@ struct RemoteIndex {
 };
 
 std::optional<RemoteIndex> asRemoteIndex(const clang::Expr *E);
+
+// Whether it is the call in a remote index, whose first argument is the PE.
+bool isIndexCall(const clang::CallExpr &Call);
 
 // The largest lvalue that `E` is a member or an element of, with no pointer in between. It ends at
 // a remote index.

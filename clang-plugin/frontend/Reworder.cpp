@@ -17,7 +17,8 @@ using namespace yonder;
 static std::string withoutWrappers(std::string Message) {
   static constexpr std::pair<const char *, const char *> Replacements[] = {
       {R"(\(\*__builtin_align_down\()", ""},
-      {R"(__builtin_addressof\()", "("},
+      {R"((__builtin_addressof|\(&)\()", "("},
+      {R"(\)(\[|, )__yonder_index\(\()", "[["},
       {R"((\[|, )\(__yonder_index\)\(\()", "[["},
       {R"(\), "[^"]*:[0-9]+", [0-9]+\)(]|\)\)))", "]]"},
       {"(non-constexpr function )?'__yonder_index'", "a remote index"},

@@ -9,8 +9,9 @@
 #define __symmetric_device __attribute__((yonder_symmetric_device))
 #define __symmetric __attribute__((yonder_symmetric))
 
-/* x[[pe]] is parsed as __builtin_addressof(x)[__yonder_index(pe, "file:line", column)], an lvalue
- * of x's type in C and C++ alike. The function is never defined: a pass replaces the subscript. */
+/* x[[pe]] is parsed as the address of x, subscripted by __yonder_index(pe, "file:line", column): an
+ * lvalue of x's type in C and C++ alike. The function is never defined: a pass replaces the
+ * subscript. */
 #ifdef __CUDA__
 __attribute__((host, device))
 #endif
