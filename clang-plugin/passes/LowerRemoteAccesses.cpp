@@ -2,15 +2,37 @@
 #include "explain/Facts.h"
 #include "passes/AccessEmitter.h"
 #include "passes/Passes.h"
+#include "passes/Relays.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace yonder;
 
 static constexpr unsigned MostCallsInBlock = 64;
 
-static void lower(const RemoteUse &Use, Lowering How, unsigned &Calls) {
+// For a plain access.
+static void emitCall(const RemoteUse &Use, Relays &Through) {
+  Instruction &I = Use.user();
+  Value *Own = Use.own();
+  const Target To = Use.target();
+  const std::optional<Destination> Where = Destination::of(Own, To.PE, To.Site);
+  if (!Where || !Relays::carries(getLoadStoreType(&I))) {
+    emitSlowOnly(Use);
+    return;
+  }
+  IRBuilder<> B(&I);
+  if (isa<LoadInst>(I))
+    I.replaceAllUsesWith(Through.emitLoad(B, *Where, I.getType()));
+  else
+    Through.emitStore(B, *Where, I.getOperand(0));
+  I.eraseFromParent();
+  Use.marker().eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(Own);
+}
+
+static void lower(const RemoteUse &Use, Lowering How, Relays &Through, unsigned &Calls) {
   if (isUnmapped(Use.user())) {
     emitSlowOnly(Use);
     return;
@@ -23,19 +45,19 @@ static void lower(const RemoteUse &Use, Lowering How, unsigned &Calls) {
   }
   // At -O0 the register allocator takes a time that grows with the square of a block's calls.
   Instruction &Next = *Use.user().getNextNode();
-  emitSlowOnly(Use);
+  emitCall(Use, Through);
   if (++Calls % MostCallsInBlock == 0)
     Next.getParent()->splitBasicBlock(&Next, "yonder.next");
 }
 
-bool yonder::lowerRemoteAccesses(Function &F, Lowering How) {
+bool yonder::lowerRemoteAccesses(Function &F, Lowering How, Relays &Through) {
   // Splitting a block moves all that follows, so going backwards keeps the work linear.
   const SmallVector<WeakVH> Markers(
       map_range(RemoteUse::in(F), [](const RemoteUse &Use) { return WeakVH(&Use.marker()); }));
   unsigned Calls = 0;
   for (Value *Marker : reverse(Markers))
     if (const std::optional<RemoteUse> Use = Marker ? RemoteUse::of(Marker) : std::nullopt)
-      lower(*Use, How, Calls);
+      lower(*Use, How, Through, Calls);
 
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     // A test that is left is of a pointer that turned out to be ordinary.

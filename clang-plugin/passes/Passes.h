@@ -10,6 +10,8 @@ class AAResults;
 
 namespace yonder {
 
+class Relays;
+
 // Before optimisation, so that they decide the same at every level.
 bool nameCallers(llvm::Module &M, llvm::FunctionAnalysisManager &FAM);
 bool markRemoteIndexes(llvm::Module &M);
@@ -44,14 +46,14 @@ bool bindUses(llvm::Function &F);
 bool versionLoops(llvm::Function &F);
 bool scalarizeMaskedAccesses(llvm::Function &F); // leaves uses to be bound again
 bool versionRuns(llvm::Function &F, llvm::AAResults &Aliases);
-bool lowerRemoteAccesses(llvm::Function &F, Lowering How);
+bool lowerRemoteAccesses(llvm::Function &F, Lowering How, Relays &Through);
 bool outlineSlowPaths(llvm::Function &F);
 bool reduceAtomics(llvm::Module &M);
 bool limitRegisters(llvm::Module &M);
 
 // For a large file, between lowering and the second link.
 bool shareFunctions(llvm::Module &M, bool Optimize);
-bool shortenCalls(llvm::Module &M, bool Optimize);
+void shortenCalls(llvm::Module &M, Relays &Through);
 bool sharesFunctions(const llvm::Module &M);
 
 } // namespace yonder

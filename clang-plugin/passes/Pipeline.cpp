@@ -5,6 +5,7 @@
 #include "passes/Checks.h"
 #include "passes/Marker.h"
 #include "passes/Passes.h"
+#include "passes/Relays.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -146,21 +147,23 @@ struct LowerPass : PassInfoMixin<LowerPass> {
     const bool IsLarge = Marker && Marker->hasNUsesOrMore(LargeFile + 1);
     const SetVector<Function *> Marked = functionsWithMarkers(M);
     SmallVector<WeakVH> Untidy;
+    Relays Through(M);
     for (Function *F : Marked) {
       if (Optimize && !F->hasOptNone()) {
-        lower(*F, Lowering::Optimized, FAM);
+        lower(*F, Lowering::Optimized, Through, FAM);
         if (IsLarge)
           outlineSlowPaths(*F);
         Untidy.emplace_back(F);
       } else {
-        lower(*F, IsLarge && !Optimize ? Lowering::Calls : Lowering::Unoptimized, FAM);
+        lower(*F, IsLarge && !Optimize ? Lowering::Calls : Lowering::Unoptimized, Through, FAM);
       }
     }
     eraseMarkerDeclarations(M);
-    if (IsLarge) {
+    if (IsLarge)
       shareFunctions(M, Optimize);
-      shortenCalls(M, Optimize);
-    }
+    if (IsLarge && Optimize)
+      shortenCalls(M, Through);
+    std::move(Through).finish();
     if (!finishChecks(M) && Marked.empty())
       return PreservedAnalyses::all();
     MAM.invalidate(M, PreservedAnalyses::none());
@@ -172,7 +175,7 @@ struct LowerPass : PassInfoMixin<LowerPass> {
     return PreservedAnalyses::none();
   }
 
-  static void lower(Function &F, Lowering How, FunctionAnalysisManager &FAM) {
+  static void lower(Function &F, Lowering How, Relays &Through, FunctionAnalysisManager &FAM) {
     const bool MayBeVectorized = !F.hasOptNone();
     if (MayBeVectorized)
       scalarizePointerVectors(F);
@@ -186,7 +189,7 @@ struct LowerPass : PassInfoMixin<LowerPass> {
     FAM.invalidate(F, PreservedAnalyses::none());
     if (How == Lowering::Optimized)
       versionRunsOf(F, FAM);
-    lowerRemoteAccesses(F, How);
+    lowerRemoteAccesses(F, How, Through);
   }
 
   bool Optimize;

@@ -103,35 +103,45 @@ void Body::defineBatch(bool OnlyStores) {
   CreateRetVoid();
 }
 
+std::optional<Destination> Destination::of(Value *Address, Value *PE, Value *Site) {
+  auto *Global = dyn_cast<GlobalVariable>(Site->stripPointerCasts());
+  if (StringRef Text; !Global || !getConstantStringInfo(Global, Text))
+    return std::nullopt;
+  APInt Offset(64, 0);
+  Value *Base = Address->stripAndAccumulateConstantOffsets(Global->getDataLayout(), Offset, true);
+  if (Base->getType() != Address->getType() || !Offset.isSignedIntN(32))
+    return Destination{Address, PE, Global, 0};
+  return Destination{Base, PE, Global, int32_t(Offset.getSExtValue())};
+}
+
 std::optional<SlowCall> SlowCall::of(Instruction &I) {
   const bool Stores = calls(&I, "__yonder_store");
   if (!Stores && !calls(&I, "__yonder_load"))
     return std::nullopt;
   auto *Call = cast<CallInst>(&I);
   const auto FromEnd = [&](unsigned N) { return Call->getArgOperand(Call->arg_size() - N); };
-  auto *Site = dyn_cast<GlobalVariable>(FromEnd(1)->stripPointerCasts());
-  auto *Bytes = dyn_cast<ConstantInt>(FromEnd(3));
-  if (StringRef Text; !Site || !Bytes || !getConstantStringInfo(Site, Text))
+  const auto *Bytes = dyn_cast<ConstantInt>(FromEnd(3));
+  const std::optional<Destination> To =
+      Destination::of(Call->getArgOperand(0), FromEnd(2), FromEnd(1));
+  if (!To || !Bytes)
     return std::nullopt;
-  Value *Address = Call->getArgOperand(0);
-  APInt Offset(64, 0);
-  Value *Base = Address->stripAndAccumulateConstantOffsets(I.getDataLayout(), Offset, true);
-  const bool Folds = Base->getType() == Address->getType() && Offset.isSignedIntN(32);
-  return SlowCall{.Call = Call,
-                  .Base = Folds ? Base : Address,
-                  .PE = FromEnd(2),
-                  .Word = Stores ? Call->getArgOperand(1) : nullptr,
-                  .Site = Site,
-                  .Offset = Folds ? int32_t(Offset.getSExtValue()) : 0,
-                  .Bytes = unsigned(Bytes->getZExtValue())};
+  return SlowCall{*To, Call, Stores ? Call->getArgOperand(1) : nullptr,
+                  unsigned(Bytes->getZExtValue())};
 }
 
-Value *Relays::addRecord(const SlowCall &Call) {
-  const auto [Site, IsNew] = Sites.try_emplace(Call.Site, Texts.size());
-  if (StringRef Text; IsNew && getConstantStringInfo(Call.Site, Text))
+bool Relays::carries(const Type *Ty) {
+  const auto HasWidth = [&](unsigned Bits) { return Ty->isIntegerTy(Bits); };
+  return Ty->isFloatTy() || Ty->isDoubleTy() ||
+         (Ty->isPointerTy() && Ty->getPointerAddressSpace() == 0) ||
+         any_of(std::array{8U, 16U, 32U, 64U}, HasWidth);
+}
+
+Value *Relays::addRecord(const Destination &To) {
+  const auto [Site, IsNew] = Sites.try_emplace(To.Site, Texts.size());
+  if (StringRef Text; IsNew && getConstantStringInfo(To.Site, Text))
     Texts.append(Text).push_back('\0');
   Value *Record = ConstantInt::get(Type::getInt32Ty(M.getContext()), Records.size());
-  Records.insert(Records.end(), {uint32_t(Call.Offset), Site->second});
+  Records.insert(Records.end(), {uint32_t(To.Offset), Site->second});
   return Record;
 }
 
@@ -156,12 +166,12 @@ CallInst *Relays::call(IRBuilderBase &B, Kind Which, Type *Result, ArrayRef<Valu
   return B.CreateCall(Relay, Arguments);
 }
 
-Value *Relays::emitLoad(IRBuilderBase &B, const SlowCall &Call, Type *Ty) {
-  return call(B, Load, Ty, {Call.Base, Call.PE, addRecord(Call)});
+Value *Relays::emitLoad(IRBuilderBase &B, const Destination &From, Type *Ty) {
+  return call(B, Load, Ty, {From.Base, From.PE, addRecord(From)});
 }
 
-void Relays::emitStore(IRBuilderBase &B, const SlowCall &Call, Value *Stored) {
-  call(B, Store, B.getVoidTy(), {Call.Base, Call.PE, addRecord(Call), Stored});
+void Relays::emitStore(IRBuilderBase &B, const Destination &To, Value *Stored) {
+  call(B, Store, B.getVoidTy(), {To.Base, To.PE, addRecord(To), Stored});
 }
 
 void Relays::emitBatch(IRBuilderBase &B, ArrayRef<SlowCall> Calls, Value *Slots,
@@ -186,9 +196,9 @@ static GlobalVariable *createTable(Module &M, Constant *Contents, const Twine &N
   return Table;
 }
 
-bool Relays::finish() && {
+void Relays::finish() && {
   if (All.empty())
-    return false;
+    return;
   LLVMContext &Context = M.getContext();
   auto *Table = createTable(M, ConstantDataArray::get(Context, Records), "yonder.records");
   auto *Text = createTable(M, ConstantDataArray::getString(Context, Texts, false), "yonder.sites");
@@ -203,5 +213,4 @@ bool Relays::finish() && {
     if (Site->use_empty() && Site->hasLocalLinkage())
       Site->eraseFromParent();
   }
-  return true;
 }

@@ -13,16 +13,22 @@
 
 namespace yonder {
 
+// Where an access with a constant site goes.
+struct Destination {
+  static std::optional<Destination> of(llvm::Value *Address, llvm::Value *PE, llvm::Value *Site);
+
+  llvm::Value *Base;
+  llvm::Value *PE;
+  llvm::GlobalVariable *Site;
+  int32_t Offset;
+};
+
 // A call of __yonder_load or __yonder_store whose size and site are constant.
-struct SlowCall {
+struct SlowCall : Destination {
   static std::optional<SlowCall> of(llvm::Instruction &I);
 
   llvm::CallInst *Call;
-  llvm::Value *Base;
-  llvm::Value *PE;
   llvm::Value *Word; // null for a load
-  llvm::GlobalVariable *Site;
-  int32_t Offset;
   unsigned Bytes;
 };
 
@@ -30,8 +36,11 @@ class Relays {
 public:
   explicit Relays(llvm::Module &M) : M(M) {}
 
-  llvm::Value *emitLoad(llvm::IRBuilderBase &B, const SlowCall &Load, llvm::Type *Ty);
-  void emitStore(llvm::IRBuilderBase &B, const SlowCall &Store, llvm::Value *Stored);
+  // Whether a relay can take or give it.
+  static bool carries(const llvm::Type *Ty);
+
+  llvm::Value *emitLoad(llvm::IRBuilderBase &B, const Destination &From, llvm::Type *Ty);
+  void emitStore(llvm::IRBuilderBase &B, const Destination &To, llvm::Value *Stored);
 
   // `Slots` is an array of 8-byte words. The value of call I is in slot I, and the bases and PEs
   // are where `SlotOf` says.
@@ -39,12 +48,12 @@ public:
                  llvm::function_ref<unsigned(llvm::Value *)> SlotOf);
 
   // Adds the table and the relays' bodies, and removes the sites that only the table now needs.
-  bool finish() &&;
+  void finish() &&;
 
 private:
   enum Kind : std::uint8_t { Load, Store, Batch, BatchOfStores };
 
-  llvm::Value *addRecord(const SlowCall &Call);
+  llvm::Value *addRecord(const Destination &To);
   llvm::CallInst *call(llvm::IRBuilderBase &B, Kind Which, llvm::Type *Result,
                        llvm::ArrayRef<llvm::Value *> Arguments);
 

@@ -1,12 +1,11 @@
-// Sends a large file's slow loads and stores through relays. Those that follow each other, with no
-// other access between them and no need of each other's results, share one call.
+// Sends a large, optimised file's slow loads and stores through relays. Those that follow each
+// other, with no other access between them and no need of each other's results, share one call.
 #include "passes/Passes.h"
 #include "passes/Relays.h"
 #include "passes/Runtime.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -52,7 +51,6 @@ class Shortener {
 public:
   Shortener(Function &F, Relays &Through) : F(F), Through(Through) {}
 
-  void shortenEach();
   void shortenInBatches();
   void eraseReplaced() &&;
 
@@ -187,15 +185,6 @@ void Shortener::shortenInBatches() {
   }
 }
 
-void Shortener::shortenEach() {
-  for (Instruction &I : instructions(F)) {
-    if (const std::optional<SlowCall> Call = SlowCall::of(I)) {
-      IRBuilder<> B(&I);
-      emitAlone(B, *Call);
-    }
-  }
-}
-
 void Shortener::eraseReplaced() && {
   SmallVector<WeakTrackingVH> Unused;
   for (Instruction *I : reverse(Replaced)) {
@@ -208,19 +197,14 @@ void Shortener::eraseReplaced() && {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
 }
 
-bool yonder::shortenCalls(Module &M, bool Optimize) {
+void yonder::shortenCalls(Module &M, Relays &Through) {
   SetVector<Function *> Callers;
   for (const StringRef Name : {"__yonder_load", "__yonder_store"})
     for (CallBase *Call : callsOf(M, Name))
       Callers.insert(Call->getFunction());
-  Relays Through(M);
   for (Function *F : Callers) {
     Shortener Calls(*F, Through);
-    if (Optimize)
-      Calls.shortenInBatches();
-    else
-      Calls.shortenEach();
+    Calls.shortenInBatches();
     std::move(Calls).eraseReplaced();
   }
-  return std::move(Through).finish();
 }

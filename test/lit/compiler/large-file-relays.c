@@ -15,7 +15,7 @@
 // CHECK-NOT: call
 // CHECK: ret float
 // EACH-LABEL: define {{.*}} @independent(
-// EACH: call void @yonder.relay.store.i32(
+// EACH: call void @yonder.relay.store.float(
 // EACH-COUNT-2: call float @yonder.relay.load.float(
 __attribute__((noinline)) float independent(float *a, float *b, int p, int q) {
     a[0] [[p]] = 1;
