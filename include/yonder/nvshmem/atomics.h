@@ -8,39 +8,50 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and lists. */
 /* clang-format off */
 
-/* In a kernel they are atomics on dest[0][[pe]], which leave their result in `old`. */
-#define YONDER_NV_WORD (&dest[__yonder_index(pe, YONDER_NV_SITE, 0)])
-#define YONDER_NV_LOAD_WORD(type) __atomic_load(YONDER_NV_WORD, &old, __ATOMIC_RELAXED)
-#define YONDER_NV_STORE_WORD(type) __atomic_store(YONDER_NV_WORD, &value, __ATOMIC_RELAXED)
-#define YONDER_NV_SWAP_WORD(type) __atomic_exchange(YONDER_NV_WORD, &value, &old, __ATOMIC_RELAXED)
-#define YONDER_NV_COMPARE_SWAP_WORD(type)                                                          \
-    old = expected;                                                                                \
-    __atomic_compare_exchange(YONDER_NV_WORD, &old, &value, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED)
-#define YONDER_NV_AND_WORD(type) old = __atomic_fetch_and(YONDER_NV_WORD, value, __ATOMIC_RELAXED)
-#define YONDER_NV_OR_WORD(type) old = __atomic_fetch_or(YONDER_NV_WORD, value, __ATOMIC_RELAXED)
-#define YONDER_NV_XOR_WORD(type) old = __atomic_fetch_xor(YONDER_NV_WORD, value, __ATOMIC_RELAXED)
-#define YONDER_NV_ADD_WORD(type)                                                                   \
-    typedef __typeof__(_Generic(value, __half: (_Float16)0, default: *dest)) yonder_number;        \
-    old = __builtin_bit_cast(type, __atomic_fetch_add((yonder_number *)YONDER_NV_WORD,             \
-                                                      __builtin_bit_cast(yonder_number, value),    \
-                                                      __ATOMIC_RELAXED))
+/* In a kernel they are atomics on a remote index. As on the host, operands come by pointer. */
+#define YONDER_NV_DO_LOAD(old, word, operand, expected) __atomic_load(word, &old, __ATOMIC_RELAXED)
+#define YONDER_NV_DO_STORE(old, word, operand, expected)                                           \
+    __atomic_store(word, operand, __ATOMIC_RELAXED)
+#define YONDER_NV_DO_SWAP(old, word, operand, expected)                                            \
+    __atomic_exchange(word, operand, &old, __ATOMIC_RELAXED)
+#define YONDER_NV_DO_COMPARE_SWAP(old, word, operand, expected)                                    \
+    old = *expected;                                                                               \
+    __atomic_compare_exchange(word, &old, operand, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED)
+#define YONDER_NV_DO_AND(old, word, operand, expected)                                             \
+    old = __atomic_fetch_and(word, *operand, __ATOMIC_RELAXED)
+#define YONDER_NV_DO_OR(old, word, operand, expected)                                              \
+    old = __atomic_fetch_or(word, *operand, __ATOMIC_RELAXED)
+#define YONDER_NV_DO_XOR(old, word, operand, expected)                                             \
+    old = __atomic_fetch_xor(word, *operand, __ATOMIC_RELAXED)
+#define YONDER_NV_DO_ADD(old, word, operand, expected)                                             \
+    typedef __typeof__(_Generic(old, __half: (_Float16)0, default: old)) yonder_number;            \
+    old = __builtin_bit_cast(__typeof__(old),                                                      \
+        __atomic_fetch_add((yonder_number *)word, __builtin_bit_cast(yonder_number, *operand),     \
+                           __ATOMIC_RELAXED))
 
-/* `op` is the end of a yonder_atomic_op's name, from its underscore on. */
-#define YONDER_NV_FETCH(stem, type, op, operand, expected)                                         \
+/* Programs poll with an atomic and then read their own memory, so the compiler must move no access
+ * across one. A convergent statement would keep the mapped test in its loop. */
+#define YONDER_NV_KEEP_ORDER __attribute__((noconvergent)) { __asm__ volatile("" ::: "memory"); }
+#define YONDER_NV_KERNEL_ATOMIC(type, action, operand, expected)                                   \
+    __attribute__((unused)) type old;                                                              \
+    YONDER_NV_KEEP_ORDER                                                                           \
+    action(old, (&dest[__yonder_index(pe, YONDER_NV_SITE, 0)]), operand, expected);                \
+    YONDER_NV_KEEP_ORDER
+
+/* The bodies of calls that have `dest` and `pe`, with and without a result. */
+#define YONDER_NV_FETCH(stem, type, op, action, operand, expected)                                 \
+    YONDER_NV_BY_SIDE(return yonder_nv##stem(dest, op, operand, expected, pe, YONDER_NV_SITE);,    \
+                      YONDER_NV_KERNEL_ATOMIC(type, action, operand, expected) return old;)
+#define YONDER_NV_APPLY(stem, type, op, action, operand)                                           \
     YONDER_NV_BY_SIDE(                                                                             \
-        return yonder_nv##stem(dest, YONDER_ATOMIC##op, operand, expected, pe, YONDER_NV_SITE),    \
-        type old; YONDER_NV##op##_WORD(type); return old);
-#define YONDER_NV_APPLY(stem, type, op)                                                            \
-    YONDER_NV_BY_SIDE(                                                                             \
-        yonder_nv##stem(dest, YONDER_ATOMIC##op | YONDER_ATOMIC_NO_RESULT, &value, NULL, pe,       \
-                        YONDER_NV_SITE),                                                           \
-        __attribute__((unused)) type old; YONDER_NV##op##_WORD(type));
-#define YONDER_NV_UPDATES(stem, type, silent_name, fetching_name, op)                              \
+        yonder_nv##stem(dest, op | YONDER_ATOMIC_NO_RESULT, operand, NULL, pe, YONDER_NV_SITE);,   \
+        YONDER_NV_KERNEL_ATOMIC(type, action, operand, NULL))
+#define YONDER_NV_UPDATES(stem, type, silent_name, fetching_name, op, action)                      \
     YONDER_NV_CALL void silent_name(type *dest, type value, int pe) {                              \
-        YONDER_NV_APPLY(stem, type, op)                                                            \
+        YONDER_NV_APPLY(stem, type, op, action, &value)                                            \
     }                                                                                              \
     YONDER_NV_CALL type fetching_name(type *dest, type value, int pe) {                            \
-        YONDER_NV_FETCH(stem, type, op, &value, NULL)                                              \
+        YONDER_NV_FETCH(stem, type, op, action, &value, NULL)                                      \
     }
 
 #define YONDER_NV_ATOMICS_NONE(stem, type, family)
@@ -62,40 +73,46 @@
         return old;                                                                                \
     }                                                                                              \
     YONDER_NV_CALL type nvshmem##stem##_fetch(const type *dest, int pe) {                          \
-        YONDER_NV_FETCH(stem, type, _LOAD, NULL, NULL)                                             \
+        YONDER_NV_FETCH(stem, type, YONDER_ATOMIC_LOAD, YONDER_NV_DO_LOAD, NULL, NULL)             \
     }                                                                                              \
     YONDER_NV_CALL type nvshmem##stem##_swap(type *dest, type value, int pe) {                     \
-        YONDER_NV_FETCH(stem, type, _SWAP, &value, NULL)                                           \
+        YONDER_NV_FETCH(stem, type, YONDER_ATOMIC_SWAP, YONDER_NV_DO_SWAP, &value, NULL)           \
     }                                                                                              \
     YONDER_NV_CALL void nvshmem##stem##_set(type *dest, type value, int pe) {                      \
-        YONDER_NV_APPLY(stem, type, _STORE)                                                        \
+        YONDER_NV_APPLY(stem, type, YONDER_ATOMIC_STORE, YONDER_NV_DO_STORE, &value)               \
     }
 
 #define YONDER_NV_ATOMICS_REAL(stem, type, family)                                                 \
     YONDER_NV_ATOMICS_WORD(stem, type, family)                                                     \
-    YONDER_NV_UPDATES(stem, type, nvshmemx##stem##_add, nvshmemx##stem##_fetch_add, _ADD)
+    YONDER_NV_UPDATES(stem, type, nvshmemx##stem##_add, nvshmemx##stem##_fetch_add,                \
+                      YONDER_ATOMIC_ADD, YONDER_NV_DO_ADD)
 
 #define YONDER_NV_ATOMICS_COUNTER(stem, type, family)                                              \
     YONDER_NV_ATOMICS_WORD(stem, type, family)                                                     \
-    YONDER_NV_UPDATES(stem, type, nvshmem##stem##_add, nvshmem##stem##_fetch_add, _ADD)            \
+    YONDER_NV_UPDATES(stem, type, nvshmem##stem##_add, nvshmem##stem##_fetch_add,                  \
+                      YONDER_ATOMIC_ADD, YONDER_NV_DO_ADD)                                         \
     YONDER_NV_CALL type nvshmem##stem##_compare_swap(type *dest, type expected, type value,        \
                                                      int pe) {                                     \
-        YONDER_NV_FETCH(stem, type, _COMPARE_SWAP, &value, &expected)                              \
+        YONDER_NV_FETCH(stem, type, YONDER_ATOMIC_COMPARE_SWAP, YONDER_NV_DO_COMPARE_SWAP,         \
+                        &value, &expected)                                                         \
     }                                                                                              \
     YONDER_NV_CALL type nvshmem##stem##_fetch_inc(type *dest, int pe) {                            \
         const type value = 1;                                                                      \
-        YONDER_NV_FETCH(stem, type, _ADD, &value, NULL)                                            \
+        YONDER_NV_FETCH(stem, type, YONDER_ATOMIC_ADD, YONDER_NV_DO_ADD, &value, NULL)             \
     }                                                                                              \
     YONDER_NV_CALL void nvshmem##stem##_inc(type *dest, int pe) {                                  \
         const type value = 1;                                                                      \
-        YONDER_NV_APPLY(stem, type, _ADD)                                                          \
+        YONDER_NV_APPLY(stem, type, YONDER_ATOMIC_ADD, YONDER_NV_DO_ADD, &value)                   \
     }
 
 #define YONDER_NV_ATOMICS_ALL(stem, type, family)                                                  \
     YONDER_NV_ATOMICS_COUNTER(stem, type, family)                                                  \
-    YONDER_NV_UPDATES(stem, type, nvshmem##stem##_and, nvshmem##stem##_fetch_and, _AND)            \
-    YONDER_NV_UPDATES(stem, type, nvshmem##stem##_or, nvshmem##stem##_fetch_or, _OR)               \
-    YONDER_NV_UPDATES(stem, type, nvshmem##stem##_xor, nvshmem##stem##_fetch_xor, _XOR)
+    YONDER_NV_UPDATES(stem, type, nvshmem##stem##_and, nvshmem##stem##_fetch_and,                  \
+                      YONDER_ATOMIC_AND, YONDER_NV_DO_AND)                                         \
+    YONDER_NV_UPDATES(stem, type, nvshmem##stem##_or, nvshmem##stem##_fetch_or,                    \
+                      YONDER_ATOMIC_OR, YONDER_NV_DO_OR)                                           \
+    YONDER_NV_UPDATES(stem, type, nvshmem##stem##_xor, nvshmem##stem##_fetch_xor,                  \
+                      YONDER_ATOMIC_XOR, YONDER_NV_DO_XOR)
 
 #define YONDER_NV_ATOMICS(name, type, family, waits, atomics, reductions)                          \
     YONDER_NV_ATOMICS_##atomics(_##name##_atomic, type, family)

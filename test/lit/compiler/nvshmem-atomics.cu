@@ -25,3 +25,15 @@ extern "C" __global__ void poll(const long *flag, int pe) {
     while (!nvshmem_long_atomic_fetch(flag, pe))
         ;
 }
+
+// The compiler keeps plain accesses on their side of an atomic.
+// PTX-LABEL: .entry read_after_poll
+// PTX: ld.global
+// PTX: ld.relaxed.sys.global
+// PTX: ld.global
+extern "C" __global__ void read_after_poll(const int *flag, int *data, int pe) {
+    const int before = *data;
+    while (!nvshmem_int_atomic_fetch(flag, pe))
+        ;
+    *data -= before;
+}
