@@ -3,6 +3,7 @@
 #include "passes/AccessEmitter.h"
 #include "passes/Passes.h"
 #include "passes/Relays.h"
+#include "passes/SlowPath.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -12,21 +13,26 @@ using namespace yonder;
 
 static constexpr unsigned MostCallsInBlock = 64;
 
-// For a plain access.
+// Makes a plain access a call: of a relay if it is one word, and otherwise of the runtime.
 static void emitCall(const RemoteUse &Use, Relays &Through) {
   Instruction &I = Use.user();
+  Type *Ty = getLoadStoreType(&I);
+  const int64_t Bytes = Piece{&I, 0}.end();
   Value *Own = Use.own();
   const Target To = Use.target();
   const std::optional<Destination> Where = Destination::of(Own, To.PE, To.Site);
-  if (!Where || !Relays::carries(getLoadStoreType(&I))) {
+  if (!Where || Ty->isAggregateType() || !isWord(Bytes)) {
     emitSlowOnly(Use);
     return;
   }
   IRBuilder<> B(&I);
-  if (isa<LoadInst>(I))
-    I.replaceAllUsesWith(Through.emitLoad(B, *Where, I.getType()));
+  const bool KeepsType = Ty->isFloatTy() || Ty->isDoubleTy();
+  if (isa<StoreInst>(I))
+    Through.emitStore(B, *Where, KeepsType ? I.getOperand(0) : toBits(B, I.getOperand(0)));
+  else if (KeepsType)
+    I.replaceAllUsesWith(Through.emitLoad(B, *Where, Ty));
   else
-    Through.emitStore(B, *Where, I.getOperand(0));
+    I.replaceAllUsesWith(fromBits(B, Through.emitLoad(B, *Where, B.getIntNTy(8 * Bytes)), Ty));
   I.eraseFromParent();
   Use.marker().eraseFromParent();
   RecursivelyDeleteTriviallyDeadInstructions(Own);

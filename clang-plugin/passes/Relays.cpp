@@ -129,13 +129,6 @@ std::optional<SlowCall> SlowCall::of(Instruction &I) {
                   unsigned(Bytes->getZExtValue())};
 }
 
-bool Relays::carries(const Type *Ty) {
-  const auto HasWidth = [&](unsigned Bits) { return Ty->isIntegerTy(Bits); };
-  return Ty->isFloatTy() || Ty->isDoubleTy() ||
-         (Ty->isPointerTy() && Ty->getPointerAddressSpace() == 0) ||
-         any_of(std::array{8U, 16U, 32U, 64U}, HasWidth);
-}
-
 Value *Relays::addRecord(const Destination &To) {
   const auto [Site, IsNew] = Sites.try_emplace(To.Site, Texts.size());
   if (StringRef Text; IsNew && getConstantStringInfo(To.Site, Text))

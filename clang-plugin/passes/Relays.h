@@ -36,9 +36,6 @@ class Relays {
 public:
   explicit Relays(llvm::Module &M) : M(M) {}
 
-  // Whether a relay can take or give it.
-  static bool carries(const llvm::Type *Ty);
-
   llvm::Value *emitLoad(llvm::IRBuilderBase &B, const Destination &From, llvm::Type *Ty);
   void emitStore(llvm::IRBuilderBase &B, const Destination &To, llvm::Value *Stored);
 

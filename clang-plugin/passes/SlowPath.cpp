@@ -43,7 +43,7 @@ static bool hasAggregate(ArrayRef<Piece> Pieces) {
                 [](const Piece &P) { return getLoadStoreType(P.Access)->isAggregateType(); });
 }
 
-static bool isWord(int64_t Bytes) { return Bytes <= WordBytes && isPowerOf2_64(Bytes); }
+bool yonder::isWord(int64_t Bytes) { return Bytes <= WordBytes && isPowerOf2_64(Bytes); }
 
 // Nothing stays in it from one transfer to the next, so a function needs only one. The result is
 // aligned as `Own` is, so that the runtime can keep every word whole.

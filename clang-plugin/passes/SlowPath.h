@@ -10,6 +10,9 @@ namespace yonder {
 llvm::Value *toBits(llvm::IRBuilderBase &B, llvm::Value *V);
 llvm::Value *fromBits(llvm::IRBuilderBase &B, llvm::Value *Bits, llvm::Type *Ty);
 
+// Whether one slow load or store can take that much.
+bool isWord(int64_t Bytes);
+
 // A load or a store, and where it lies in a transfer.
 struct Piece {
   llvm::Instruction *Access;
