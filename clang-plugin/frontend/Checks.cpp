@@ -87,7 +87,7 @@ public:
     return true;
   }
 
-  // All of it but the PE is made up.
+  // In a remote index's call only the PE is the user's, and skipping the rest saves time.
   bool TraverseCallExpr(CallExpr *Call) override {
     return isIndexCall(*Call) ? TraverseStmt(Call->getArg(0))
                               : DynamicRecursiveASTVisitor::TraverseCallExpr(Call);

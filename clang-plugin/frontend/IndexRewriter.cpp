@@ -114,16 +114,15 @@ void IndexRewriter::moveMembers(const TokenList &Tokens, const OperandScanner &S
   llvm::append_range(Found.Moved, llvm::seq(Found.Cut, Found.Open));
 }
 
-// In C++ the name is in parentheses, so that the PE is converted with no overload resolution.
+// The name is in parentheses so that C++ converts the PE as C does, with no overload resolution.
 void IndexRewriter::appendMiddle(TokenList &Out, const TokenList &Tokens, const Index &Found) {
   const SourceLocation Open = Tokens[Found.Open].getLocation();
-  const bool IsCXX = CI.getLangOpts().CPlusPlus;
-  Maker.appendText(Out, IsCXX ? ")" : "))", Open);
+  Maker.appendText(Out, Found.IsBrief ? "))" : ")", Open);
   Maker.appendText(Out, Found.Shape == Form::Unsized ? "," : "[", Open);
-  if (IsCXX)
+  if (!Found.IsBrief)
     Maker.appendText(Out, "(", Open);
   Maker.appendText(Out, IndexFunction, Open);
-  Maker.appendText(Out, IsCXX ? ")(" : "(", Open);
+  Maker.appendText(Out, Found.IsBrief ? "(" : ")(", Open);
   Maker.appendText(Out, "(", Tokens[Found.Open + 1].getLocation());
 }
 
@@ -154,16 +153,16 @@ TokenList IndexRewriter::apply(const TokenList &Tokens, ArrayRef<Index> Indexes)
   llvm::sort(Starts, [](const Index &A, const Index &B) {
     return std::tie(B.Start, A.Open) < std::tie(A.Start, B.Open);
   });
-  const StringRef AddressOf = CI.getLangOpts().CPlusPlus ? "__builtin_addressof(" : "(&(";
   SmallVector<Index> Pending;
   TokenList Out;
   for (size_t I = 0; I < Tokens.size(); ++I) {
     while (!Starts.empty() && Starts.back().Start <= I) {
+      const bool IsBrief = Starts.back().IsBrief;
       const Form Shape = Starts.pop_back_val().Shape;
       if (Shape == Form::Unsized)
         Maker.appendText(Out, "(*__builtin_align_down(", Tokens[I].getLocation());
       if (Shape != Form::Dropped)
-        Maker.appendText(Out, AddressOf, Tokens[I].getLocation());
+        Maker.appendText(Out, IsBrief ? "(&(" : "__builtin_addressof(", Tokens[I].getLocation());
       if (Shape == Form::ThroughArrow)
         Maker.appendText(Out, "*", Tokens[I].getLocation());
     }
@@ -182,6 +181,12 @@ TokenList IndexRewriter::apply(const TokenList &Tokens, ArrayRef<Index> Indexes)
     }
   }
   return Out;
+}
+
+// After any other token, a made-up parenthesis could turn a missing semicolon into a call.
+static bool awaitsOperand(const Token &Before) {
+  return tok::getPunctuatorSpelling(Before.getKind()) &&
+         !Before.isOneOf(tok::r_paren, tok::r_square, tok::r_brace, tok::plusplus, tok::minusminus);
 }
 
 namespace {
@@ -241,6 +246,8 @@ bool IndexRewriter::rewrite(TokenList &Tokens, OperandScanner &Scanner, bool Fol
       chooseForm(Tokens, Scanner, *Found);
       moveMembers(Tokens, Scanner, *Found,
                   Inner == ByEnd.end() ? nullptr : &Indexes[Inner->second]);
+      Found->IsBrief = !CI.getLangOpts().CPlusPlus &&
+                       (Found->Start ? awaitsOperand(Tokens[Found->Start - 1]) : !FollowsUnread);
       ByEnd[Found->Close + 1] = Indexes.size();
       const size_t End = withoutParentheses(Tokens, Scanner, Found->Start, Found->Cut).second;
       Table.addOperandEnd(Tokens[End - 1].getLocation());

@@ -7,8 +7,8 @@
 //
 // The last is for arrays of unknown size, whose addresses cannot be subscripted: that builtin takes
 // any pointer and a number, and keeps the type. The user's tokens keep their locations and appear
-// once each, so Clang's own messages stay right. C has no overloads, so there the address is (&(x))
-// and the function's name is bare, which compile faster.
+// once each, so Clang's own messages stay right. C has no overloads, so it mostly gets a brief
+// form, which compiles faster: (&(x))[__yonder_index(...)].
 #ifndef YONDER_FRONTEND_INDEXREWRITER_H
 #define YONDER_FRONTEND_INDEXREWRITER_H
 
@@ -41,6 +41,7 @@ private:
     size_t Start, Cut, Open, InnerClose, Close;
     Form Shape;
     llvm::SmallVector<size_t, 0> Moved; // the tokens that go behind it
+    bool IsBrief = false;
   };
 
   [[nodiscard]] bool isAttribute(llvm::ArrayRef<clang::Token> Inside) const;

@@ -20,7 +20,8 @@ static const Expr *operandOf(const Expr *Address) {
   if (const auto *Call = dyn_cast<CallExpr>(Address))
     return Call->getNumArgs() == 1 ? Call->getArg(0) : nullptr;
   const auto *Unary = dyn_cast<UnaryOperator>(Address);
-  const auto *Inner = Unary ? dyn_cast<ParenExpr>(Unary->getSubExpr()) : nullptr;
+  const auto *Inner =
+      Unary && Unary->getOpcode() == UO_AddrOf ? dyn_cast<ParenExpr>(Unary->getSubExpr()) : nullptr;
   return Inner ? Inner->getSubExpr() : nullptr;
 }
 

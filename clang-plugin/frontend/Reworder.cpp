@@ -13,19 +13,36 @@
 using namespace clang;
 using namespace yonder;
 
+// Takes the outer part off each (&(x)) that belongs to an index, and leaves the user's own.
+static void dropBriefAddresses(std::string &Message) {
+  SmallVector<size_t> Opens;
+  for (size_t I = 0; I < Message.size(); ++I) {
+    if (Message[I] == '(')
+      Opens.push_back(I);
+    if (Message[I] != ')' || Opens.empty())
+      continue;
+    const size_t Open = Opens.pop_back_val();
+    if (StringRef(Message).substr(Open).starts_with("(&(") &&
+        StringRef(Message).substr(I + 1).ltrim("[, ").starts_with("__yonder_index(")) {
+      Message.erase(I, 1).erase(Open, 2);
+      I -= 3;
+    }
+  }
+}
+
 // Some messages quote an expression or an attribute.
 static std::string withoutWrappers(std::string Message) {
   static constexpr std::pair<const char *, const char *> Replacements[] = {
       {R"(\(\*__builtin_align_down\()", ""},
-      {R"((__builtin_addressof|\(&)\()", "("},
-      {R"(\)(\[|, )__yonder_index\(\()", "[["},
-      {R"((\[|, )\(__yonder_index\)\(\()", "[["},
+      {R"(__builtin_addressof\()", "("},
+      {R"((\[|, )\(?__yonder_index\)?\(\()", "[["},
       {R"(\), "[^"]*:[0-9]+", [0-9]+\)(]|\)\)))", "]]"},
       {"(non-constexpr function )?'__yonder_index'", "a remote index"},
       {"yonder_symmetric", "__symmetric"}};
   if (!StringRef(Message).contains("__yonder_index") &&
       !StringRef(Message).contains("yonder_symmetric"))
     return Message;
+  dropBriefAddresses(Message);
   for (const auto &[Pattern, Replacement] : Replacements) {
     const llvm::Regex Matcher(Pattern);
     std::string Done;
