@@ -153,20 +153,27 @@ static void replaceHalfAtomic(CallInst &Call) {
   Call.eraseFromParent();
 }
 
+// The functions of Clang's __clang_cuda_device_functions.h, such as __ullAtomicAdd_system.
+std::optional<CudaAtomic> yonder::asCudaAtomic(const Function &F) {
+  static const Regex Names(
+      "^_ZL[0-9]+__(u|us|ull|i|ill|ll|f|d)Atomic([A-Z][A-Za-z]+)(_block|_system)?P");
+  SmallVector<StringRef, 4> Parts;
+  if (!isDevice(*F.getParent()) || !Names.match(F.getName(), &Parts))
+    return std::nullopt;
+  return CudaAtomic{Parts[2], Parts[3], Parts[1].starts_with("u")};
+}
+
 void yonder::noteCudaAtomics(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm())
       replaceHalfAtomic(*Call);
-  // The functions of Clang's __clang_cuda_device_functions.h, such as __ullAtomicAdd_system.
-  static const Regex Names(
-      "^_ZL[0-9]+__(u|us|ull|i|ill|ll|f|d)Atomic[A-Z][A-Za-z]+(_block|_system)?P");
-  SmallVector<StringRef, 3> Parts;
-  if (!isDevice(*F.getParent()) || !Names.match(F.getName(), &Parts))
+  const std::optional<CudaAtomic> What = asCudaAtomic(F);
+  if (!What)
     return;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (I.isAtomic())
       I.setMetadata(RelaxedTag, MDNode::get(F.getContext(), {}));
     else if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-      replaceScopedAtomic(*Call, Parts[1].starts_with("u"));
+      replaceScopedAtomic(*Call, What->IsUnsigned);
   }
 }

@@ -20,6 +20,7 @@ bool lowerDeviceVariables(llvm::Module &M);
 bool lowerHostVariables(llvm::Module &M);
 bool dropNoAliasAcrossWaits(llvm::Module &M, llvm::FunctionAnalysisManager &FAM);
 bool resolveEscapes(llvm::Module &M, llvm::FunctionAnalysisManager &FAM);
+bool mendUnsignedAtomics(llvm::Module &M);
 bool addChecks(llvm::Module &M);
 bool describeQueries(llvm::Module &M);
 bool startJobInMain(llvm::Module &M);
@@ -49,6 +50,7 @@ bool versionRuns(llvm::Function &F, llvm::AAResults &Aliases);
 bool lowerRemoteAccesses(llvm::Function &F, Lowering How, Relays &Through);
 bool outlineSlowPaths(llvm::Function &F);
 bool reduceAtomics(llvm::Module &M);
+bool guardNarrowStores(llvm::Module &M);
 bool limitRegisters(llvm::Module &M);
 
 // For a large file, between lowering and the second link.

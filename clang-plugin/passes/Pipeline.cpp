@@ -93,6 +93,7 @@ static constexpr std::pair<StringLiteral, Step<Module>::Function> PreparingSteps
     {"yonder-host-variables", alone<lowerHostVariables>},
     {"yonder-drop-noalias", analysed<dropNoAliasAcrossWaits>},
     {"yonder-escapes", analysed<resolveEscapes>},
+    {"yonder-unsigned-atomics", alone<mendUnsignedAtomics>},
     {"yonder-add-checks", alone<addChecks>},
     {"yonder-describe-queries", alone<describeQueries>},
     {"yonder-start-job", alone<startJobInMain>},
@@ -101,6 +102,7 @@ static constexpr std::pair<StringLiteral, Step<Module>::Function> PreparingSteps
 
 static constexpr std::pair<StringLiteral, Step<Module>::Function> FinishingSteps[] = {
     {"yonder-reduce-atomics", alone<reduceAtomics>},
+    {"yonder-guard-narrow-stores", alone<guardNarrowStores>},
     {"yonder-limit-registers", alone<limitRegisters>},
     {"yonder-report", alone<reportFacts>},
     {"yonder-list", alone<listModule>},

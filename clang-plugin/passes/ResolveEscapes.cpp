@@ -121,13 +121,22 @@ private:
     if (Size > MaxFunctionInstructions)
       return false;
     Size += Callee->getInstructionCount();
-    noteCudaAtomics(*Callee);
+    const std::optional<CudaAtomic> Atomic = asCudaAtomic(*Callee);
+    ValueToValueMapTy Unused;
+    Function *Body = Atomic && !Atomic->Scope.empty() ? CloneFunction(Callee, Unused) : Callee;
+    noteCudaAtomics(*Body);
+    Call.setCalledOperand(Body);
     // Promises such as `dereferenceable` would let an access be moved ahead of its guard.
     Call.setAttributes(Call.getAttributes().removeAttributesAtIndex(Call.getContext(),
                                                                     AttributeList::ReturnIndex));
     InlineFunctionInfo Info;
     Inlined.insert(Callee);
-    return InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess();
+    const bool IsInlined = InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess();
+    if (Body != Callee) {
+      Body->replaceAllUsesWith(Callee);
+      Body->eraseFromParent();
+    }
+    return IsInlined;
   }
 
   void inlineIntoCallers(Function &F) {
