@@ -32,15 +32,21 @@ static bool passesBitsOn(const Instruction &I) {
              ExtractElementInst, ShuffleVectorInst>(I);
 }
 
+// Arguments and results are stored too, in the parameter space.
+static bool mayStore(const Instruction &I) {
+  if (const auto *Call = dyn_cast<CallBase>(&I))
+    return !Call->isInlineAsm();
+  return isa<StoreInst, ReturnInst, InsertValueInst, AtomicRMWInst>(I);
+}
+
 static bool isNarrowed(Instruction &Cast, unsigned Bits) {
   SmallSetVector<Instruction *, 8> Holders;
   Holders.insert(&Cast);
   for (size_t I = 0; I < Holders.size(); ++I) {
-    if (Holders[I]->getType()->getScalarSizeInBits() < Bits)
-      return true;
+    const bool IsNarrow = Holders[I]->getType()->getScalarSizeInBits() < Bits;
     for (const Use &U : Holders[I]->uses()) {
       auto *User = cast<Instruction>(U.getUser());
-      if (splits(U, Bits))
+      if (splits(U, Bits) || (IsNarrow && mayStore(*User)))
         return true;
       if (passesBitsOn(*User))
         Holders.insert(User);
