@@ -1,9 +1,10 @@
 // It loads the libraries that are built for libraries.c.
-// RUN: %launch -n 3 %program missing 2>&1 | FileCheck %s --check-prefixes MISSING,RECOVERS
-// RUN: %launch -n 3 --island 1 %program size 2>&1 | FileCheck %s --check-prefixes SIZE,RECOVERS
+// RUN: %launch -n 3 %program missing 2> %t | grep -x 'all 3 PEs passed'
+// RUN: FileCheck %s --check-prefix MISSING --implicit-check-not=yonder: < %t
+// RUN: %launch -n 3 --island 1 %program size 2> %t | grep -x 'all 3 PEs passed'
+// RUN: FileCheck %s --check-prefix SIZE --implicit-check-not=yonder: < %t
 // MISSING: yonder: PE 0: PEs 0 and 2 have different __symmetric variables: 'counter' of {{.*}}/plugin.c is missing on PE 0.
 // SIZE: yonder: PE 0: PEs 0 and 2 have different __symmetric variables: 'counter' of {{.*}}twin-plugin.c has 2 bytes on PE 0, but 4 on PE 2.
-// RECOVERS-NEXT: all 3 PEs passed
 
 // RUN: %exits-with 1 %launch -n 3 --island 1 %program early | FileCheck %s --check-prefix EARLY
 // RUN: %exits-with 1 %launch -n 3 %program early | FileCheck %s --check-prefix EARLY
