@@ -1,13 +1,15 @@
 // Looks for steps in time where an operation changes its algorithm. On 2 or 8 PEs every such size
 // is 2^k bytes, or 4/3 or 3/2 of that, and each of those is compared with the next that keeps the
-// alignment. With an argument, all the times are printed.
-#define SAMPLES 5
+// alignment. `gpu-steps all` also prints every time, and `gpu-steps put` those of one operation.
+#define SAMPLES 7
 #include "timing.h"
+
+#include <string.h>
 
 constexpr size_t least_bytes = 2 << 10, most_bytes = 16 << 20, most_in_kernel_bytes = 1 << 20;
 
 static float *dst, *src;
-static bool prints_all;
+static const char *wanted;
 
 enum operation { ALLREDUCE, REDUCE_SCATTER, BROADCAST, ALLGATHER, ALLTOALL, PUT };
 static const char *const names[] = {"allreduce", "reduce-scatter", "broadcast",
@@ -47,14 +49,26 @@ template <operation what, bool in_kernel> static void run(int repeats) {
     finish_kernels();
 }
 
-template <operation what, bool in_kernel> static double time_us(size_t bytes) {
-    double samples[SAMPLES];
-    count = bytes / sizeof(float);
-    return sample(run<what, in_kernel>, bytes > (in_kernel ? 64 << 10 : 1 << 20) ? 20 : 100,
-                  samples);
+struct step {
+    double below_us, above_us;
+};
+
+// The two sizes take turns, since the cost of a launch drifts. They are repeated equally often,
+// so that each bears the same share of a sample's fixed cost.
+template <operation what, bool in_kernel> static step time_step(size_t bytes, size_t more_bytes) {
+    const int repeats = bytes > (in_kernel ? 64 << 10 : 1 << 20) ? 20 : 100;
+    double samples[2][SAMPLES];
+    for (int turn = -1; turn < SAMPLES; turn++)
+        for (const size_t side : {0, 1}) {
+            count = (bytes + side * more_bytes) / sizeof(float);
+            samples[side][turn < 0 ? 0 : turn] = sample_once(run<what, in_kernel>, repeats);
+        }
+    return {median_of_slowest(samples[0]), median_of_slowest(samples[1])};
 }
 
 template <operation what, bool in_kernel> static void sweep() {
+    if (wanted && strcmp(wanted, "all") != 0 && strcmp(wanted, names[what]) != 0)
+        return;
     double worst = 0;
     size_t worst_bytes = 0;
     const size_t unit_bytes = 16 * size_t(yonder_n_pes());
@@ -62,10 +76,9 @@ template <operation what, bool in_kernel> static void sweep() {
     for (size_t power = least_bytes; power < (in_kernel ? most_in_kernel_bytes : most_bytes);
          power *= 2)
         for (const size_t bytes : {power, power / 3 * 4 / unit_bytes * unit_bytes, power / 2 * 3}) {
-            const double below = time_us<what, in_kernel>(bytes);
-            const double above = time_us<what, in_kernel>(bytes + unit_bytes);
+            const auto [below, above] = time_step<what, in_kernel>(bytes, unit_bytes);
             const double ratio = below < above ? above / below : below / above;
-            if (prints_all && yonder_pe() == 0)
+            if (wanted && yonder_pe() == 0)
                 printf("  %s, %s, %zu KiB: %.2f %.2f\n", names[what], form, bytes >> 10, below,
                        above);
             if (ratio > worst)
@@ -81,8 +94,8 @@ template <operation... what> static void sweep_all() {
     (sweep<what, true>(), ...);
 }
 
-int main(int argc, char **) {
-    prints_all = argc > 1;
+int main(int argc, char **argv) {
+    wanted = argc > 1 ? argv[1] : nullptr;
     dst = static_cast<float *>(yonder_alloc(most_bytes));
     src = static_cast<float *>(yonder_alloc(most_bytes));
     if (!dst || !src)

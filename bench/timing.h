@@ -34,18 +34,26 @@ static inline void finish_kernels(void) {
 }
 #endif
 
-/* `run` does the operation `repeats` times and returns when it is done. A sample is the mean time
- * of one operation on the slowest PE. Returns their median, and leaves them sorted. */
-static inline double sample(void (*run)(int repeats), int repeats, double *samples) {
+/* The mean time of one operation. `run` does it `repeats` times and returns when it is done. */
+static inline double sample_once(void (*run)(int repeats), int repeats) {
+    yonder_barrier(YONDER_WORLD);
+    const double start_us = now_us();
     run(repeats);
-    for (int i = 0; i < SAMPLES; i++) {
-        yonder_barrier(YONDER_WORLD);
-        const double start_us = now_us();
-        run(repeats);
-        samples[i] = (now_us() - start_us) / repeats;
-    }
+    return (now_us() - start_us) / repeats;
+}
+
+/* Replaces each sample by the slowest PE's, and leaves them sorted. */
+static inline double median_of_slowest(double *samples) {
     yonder_allreduce(YONDER_WORLD, samples, samples, SAMPLES, YONDER_MAX);
     return median(samples);
+}
+
+/* Warms up, fills `samples`, and returns their median. */
+static inline double sample(void (*run)(int repeats), int repeats, double *samples) {
+    run(repeats);
+    for (int i = 0; i < SAMPLES; i++)
+        samples[i] = sample_once(run, repeats);
+    return median_of_slowest(samples);
 }
 
 static inline void measure(const char *name, void (*run)(int repeats), int repeats) {
