@@ -1,6 +1,7 @@
 // Looks for steps in time where an operation changes its algorithm. On 2 or 8 PEs every such size
-// is 2^k bytes, or 4/3 or 3/2 of that, and each of those is compared with the next that keeps the
-// alignment. `gpu-steps all` also prints every time, and `gpu-steps put` those of one operation.
+// is 2^k bytes, or 4/3 or 3/2 of that, and each of those is compared with its neighbours that keep
+// the alignment. `gpu-steps all` also prints every time, and `gpu-steps put` those of one
+// operation.
 #define SAMPLES 7
 #include "timing.h"
 
@@ -50,20 +51,23 @@ template <operation what, bool in_kernel> static void run(int repeats) {
 }
 
 struct step {
-    double below_us, above_us;
+    double below_us, at_us, above_us;
 };
 
-// The two sizes take turns, since the cost of a launch drifts. They are repeated equally often,
-// so that each bears the same share of a sample's fixed cost.
-template <operation what, bool in_kernel> static step time_step(size_t bytes, size_t more_bytes) {
+static double ratio_of(double a, double b) { return a < b ? b / a : a / b; }
+
+// The sizes take turns, since the cost of a launch drifts. They are repeated equally often, so that
+// each bears the same share of a sample's fixed cost. The first turn warms up.
+template <operation what, bool in_kernel> static step time_step(size_t bytes, size_t unit_bytes) {
     const int repeats = bytes > (in_kernel ? 64 << 10 : 1 << 20) ? 20 : 100;
-    double samples[2][SAMPLES];
+    double samples[3][SAMPLES];
     for (int turn = -1; turn < SAMPLES; turn++)
-        for (const size_t side : {0, 1}) {
-            count = (bytes + side * more_bytes) / sizeof(float);
+        for (const size_t side : {0, 1, 2}) {
+            count = (bytes - unit_bytes + (side * unit_bytes)) / sizeof(float);
             samples[side][turn < 0 ? 0 : turn] = sample_once(run<what, in_kernel>, repeats);
         }
-    return {median_of_slowest(samples[0]), median_of_slowest(samples[1])};
+    return {median_of_slowest(samples[0]), median_of_slowest(samples[1]),
+            median_of_slowest(samples[2])};
 }
 
 template <operation what, bool in_kernel> static void sweep() {
@@ -76,11 +80,11 @@ template <operation what, bool in_kernel> static void sweep() {
     for (size_t power = least_bytes; power < (in_kernel ? most_in_kernel_bytes : most_bytes);
          power *= 2)
         for (const size_t bytes : {power, power / 3 * 4 / unit_bytes * unit_bytes, power / 2 * 3}) {
-            const auto [below, above] = time_step<what, in_kernel>(bytes, unit_bytes);
-            const double ratio = below < above ? above / below : below / above;
+            const auto [below, at, above] = time_step<what, in_kernel>(bytes, unit_bytes);
+            const double ratio = fmax(ratio_of(below, at), ratio_of(at, above));
             if (wanted && yonder_pe() == 0)
-                printf("  %s, %s, %zu KiB: %.2f %.2f\n", names[what], form, bytes >> 10, below,
-                       above);
+                printf("  %s, %s, %zu KiB: %.2f %.2f %.2f\n", names[what], form, bytes >> 10, below,
+                       at, above);
             if (ratio > worst)
                 worst = ratio, worst_bytes = bytes;
         }
