@@ -5,7 +5,6 @@
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -25,13 +24,13 @@ static void mend(IntrinsicInst &Call, const CudaAtomic &What) {
 
 bool yonder::mendUnsignedAtomics(Module &M) {
   bool Changed = false;
-  for (Function &F : M) {
-    const std::optional<CudaAtomic> What = asCudaAtomic(F);
-    if (!What || !What->IsUnsigned || !is_contained({"Min", "Max"}, What->Operation))
+  for (Function &Intrinsic : M) {
+    if (!Intrinsic.getName().starts_with("llvm.nvvm.atomic."))
       continue;
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      auto *Call = dyn_cast<IntrinsicInst>(&I);
-      if (Call && Call->getCalledFunction()->getName().starts_with("llvm.nvvm.atomic.")) {
+    for (User *U : make_early_inc_range(Intrinsic.users())) {
+      auto *Call = cast<IntrinsicInst>(U);
+      const std::optional<CudaAtomic> What = asCudaAtomic(*Call->getFunction());
+      if (What && What->IsUnsigned && is_contained({"Min", "Max"}, What->Operation)) {
         mend(*Call, *What);
         Changed = true;
       }
