@@ -8,9 +8,9 @@
 // LAUNCH: plugin.cu: a kernel is launched, but
 // EARLY: __symmetric variable 'counter' has no GPU memory yet: after dlopen, call yonder_attach_libraries
 
-// RUN: %launch -n 3 %program reload 2>&1 | FileCheck %s --check-prefix RELOAD
+// RUN: %launch -n 3 %program reload 2> %t | grep -x 'all 3 PEs passed'
+// RUN: FileCheck %s --check-prefix RELOAD --implicit-check-not=yonder: < %t
 // RELOAD: yonder: PE 0: {{.*}} 'counter' of {{.*}}gpu-plugin.c has been loaded again on PE 0, but not on PE 1.
-// RELOAD-NEXT: all 3 PEs passed
 #include "Inputs/load.h"
 
 __attribute__((visibility("hidden"))) __symmetric int counter = 90;
