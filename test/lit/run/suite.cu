@@ -1,4 +1,4 @@
-// The short form of the suite in every way. suite-gpu.test runs it whole.
+// The short form of the suite in every way. suite-gpu*.test run it whole.
 // REQUIRES: gpu
 // ALSO: --check
 // RUN: %run -n 3 %program 40 | grep -x 'all 3 PEs passed'
