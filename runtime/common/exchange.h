@@ -12,9 +12,11 @@
 #include "common/round.h"
 
 /* While staging adds no more than this to a member's work, it takes less time than a second barrier
- * would. The larger limit is for kernels of a mapped team. */
+ * would. The larger limit is for kernels of a mapped team, and the largest for a pair of them,
+ * except in an allreduce. */
 #define EXCHANGE_SMALL_BYTES ((size_t)64 << 10)
 #define EXCHANGE_SMALL_NEAR_BYTES ((size_t)512 << 10)
+#define EXCHANGE_SMALL_PAIR_BYTES ((size_t)1 << 20)
 
 enum exchange_kind {
     EXCHANGE_BROADCAST,

@@ -33,9 +33,15 @@ INLINE void exchange_require_valid(const struct exchange *x) {
 INLINE size_t staging_weight(const struct exchange *x, bool has_parts) {
     const size_t members = (size_t)x->team->size;
     if (has_parts && x->kind == EXCHANGE_BROADCAST)
-        return (members + 2) / 3;
+        return larger((members + 1) / 3, 1);
     return has_parts && x->kind == EXCHANGE_ALLREDUCE ? members * larger((members + 1) / 2, 2)
                                                       : members;
+}
+
+INLINE size_t staging_limit_bytes(const struct exchange *x, bool has_parts) {
+    if (has_parts && x->team->size == 2 && x->kind != EXCHANGE_ALLREDUCE)
+        return EXCHANGE_SMALL_PAIR_BYTES;
+    return has_parts ? EXCHANGE_SMALL_NEAR_BYTES : EXCHANGE_SMALL_BYTES;
 }
 
 /* Checks the arguments, and fills in what follows `team`. */
@@ -44,7 +50,7 @@ INLINE void exchange_prepare(struct exchange *x, bool is_mapped) {
     const size_t members = (size_t)x->team->size;
     const bool has_parts = is_mapped && (!GROUPS_ARE_RARE || x->caller.group != YONDER_THREAD) &&
                            x->kind != EXCHANGE_ALLTOALLV;
-    const size_t small_bytes = has_parts ? EXCHANGE_SMALL_NEAR_BYTES : EXCHANGE_SMALL_BYTES;
+    const size_t small_bytes = staging_limit_bytes(x, has_parts);
     const bool is_sliced = x->kind != EXCHANGE_BROADCAST && x->kind != EXCHANGE_ALLREDUCE;
     const bool is_small =
         x->bytes <= step_bytes(x) && x->bytes * staging_weight(x, has_parts) <= small_bytes;

@@ -28,12 +28,11 @@ static uint32_t cell_bytes(size_t stage_bytes, int members) {
 struct team_shape team_shape_predefined(yonder_memory memory) {
     const struct islands *const islands = &job.islands[memory];
     const int n_pes = job.placement.n_pes;
+    const size_t least_bytes = n_pes == 2 ? EXCHANGE_SMALL_PAIR_BYTES : EXCHANGE_SMALL_NEAR_BYTES;
+    const size_t half_bytes = min_size(max_size(PREDEFINED_CELL_BYTES * (size_t)n_pes, least_bytes),
+                                       PREDEFINED_STAGE_BYTES);
     return (struct team_shape){n_pes, islands_inbox_rows(islands->count, islands->largest),
-                               TEAM_MOST_PACKETS,
-                               cell_bytes(min_size(max_size(PREDEFINED_CELL_BYTES * (size_t)n_pes,
-                                                            EXCHANGE_SMALL_NEAR_BYTES),
-                                                   PREDEFINED_STAGE_BYTES),
-                                          n_pes)};
+                               TEAM_MOST_PACKETS, cell_bytes(half_bytes, n_pes)};
 }
 
 /* A GPU island is part of a host island. */
