@@ -89,9 +89,13 @@ INLINE void headers_send(const struct exchange *x, uint32_t round) {
 INLINE struct verdict headers_judge(const struct exchange *x, uint32_t round, uint32_t first,
                                     uint32_t stride) {
     const struct team *const team = x->team;
+    /* Threads that each read all start at different ones, and so fetch them for each other. */
+    const uint32_t thread = group_rank(x->caller.group);
+    const int lead = stride == 1 && thread < (uint32_t)team->size ? (int)thread : 0;
     struct verdict verdict = {true, true, 0};
 #pragma nounroll
-    for (int from = (int)first; from < team->size; from += (int)stride) {
+    for (int turn = (int)first; turn < team->size; turn += (int)stride) {
+        const int from = turn + lead - (turn + lead < team->size ? 0 : team->size);
         const struct header model = *header_from(team, round, 0);
         const struct header header = *header_from(team, round, from);
         verdict.pushes &= (header.dst_identity != 0) & (header.dst_identity == model.dst_identity);
@@ -108,7 +112,7 @@ INLINE bool verdict_is_direct(const struct exchange *x, struct verdict verdict) 
     return (verdict.pulls || !reduces(x)) && (verdict.pushes || x->kind == EXCHANGE_REDUCE_SCATTER);
 }
 
-/* These two move one of `parts` shares of each span. */
+/* Moves one of `parts` shares of each span. */
 INLINE void direct_push(const struct exchange *x, uint32_t header_round, uint32_t part,
                         uint32_t parts) {
     const struct team *const team = x->team;
@@ -130,14 +134,15 @@ INLINE void direct_push(const struct exchange *x, uint32_t header_round, uint32_
 }
 
 /* An allreduce may be in place, since of all members only this one touches its slice. */
-INLINE void direct_pull(const struct exchange *x, uint32_t part, uint32_t parts) {
+INLINE struct reduction direct_share(const struct exchange *x, uint32_t part, uint32_t parts) {
     const struct span own = span_share(span_to(x, x->team->rank), part, parts);
-    const size_t count = own.bytes >> __builtin_ctz(type_bytes(x->type));
-    if (count)
-        bulk_pull(
-            x->team,
-            (struct reduction){x->dst + own.dst_at, x->src + own.src_at, count, x->type, x->op},
-            x->kind == EXCHANGE_ALLREDUCE, x->caller.group, x->caller.site);
+    return (struct reduction){x->dst + own.dst_at, x->src + own.src_at,
+                              own.bytes >> __builtin_ctz(type_bytes(x->type)), x->type, x->op};
+}
+
+INLINE void direct_pull(const struct exchange *x, struct reduction share) {
+    if (share.count)
+        bulk_pull(x->team, share, x->kind == EXCHANGE_ALLREDUCE, x->caller.group, x->caller.site);
 }
 
 #endif

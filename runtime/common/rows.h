@@ -25,10 +25,15 @@ INLINE struct rows rows_of_team(const struct team *team, const void *address) {
 void rows_combine(const struct rows *destinations, const struct rows *sources, size_t bytes,
                   yonder_type type, yonder_op op, yonder_group group);
 
+/* Where a pull's totals go. */
+INLINE struct rows rows_of_totals(const struct team *team, const void *dst, bool to_all) {
+    return to_all ? rows_of_team(team, dst) : rows_of_one(dst);
+}
+
 /* Combines every member's `part.src` into the caller's `part.dst`, or into every member's. */
 INLINE void rows_pull(const struct team *team, struct reduction part, bool to_all,
                       yonder_group group) {
-    const struct rows to = to_all ? rows_of_team(team, part.dst) : rows_of_one(part.dst);
+    const struct rows to = rows_of_totals(team, part.dst, to_all);
     const struct rows from = rows_of_team(team, part.src);
     rows_combine(&to, &from, part.count * type_bytes(part.type), part.type, part.op, group);
 }

@@ -33,8 +33,11 @@ INLINE struct span span_part(struct span span, size_t from, size_t most_bytes) {
                          smaller(span.bytes - from, most_bytes)};
 }
 
+/* In whole cache lines, so that a warp's access straddles no more of them than it must. */
 INLINE struct span span_share(struct span span, uint32_t part, uint32_t parts) {
-    const size_t bytes = parts == 1 ? span.bytes : share_bytes(span.bytes, parts);
+    const size_t line = 128;
+    const size_t bytes =
+        parts == 1 ? span.bytes : (share_bytes(span.bytes, parts) + line - 1) / line * line;
     return span_part(span, part * bytes, bytes);
 }
 

@@ -2,6 +2,7 @@
  * for YONDER_WORLD, whose description is in constant memory, and once more for its allreduce. */
 #include "common/direct.h"
 #include "common/parts.h"
+#include "common/stretch.h"
 #include "device/kernel.h"
 
 #include <yonder/core.h>
@@ -121,11 +122,25 @@ INLINE bool begin(const struct exchange *x, uint32_t number) {
     return false;
 }
 
+/* A common sum of whole words, with no call. A call would go through every thread's stack, which
+ * for a GPU full of threads is megabytes of stores. */
+INLINE bool try_sum(const struct exchange *x, struct reduction share) {
+    const size_t bytes = share.count * type_bytes(share.type);
+    const struct stretch whole = {rows_of_totals(x->team, share.dst, x->kind == EXCHANGE_ALLREDUCE),
+                                  rows_of_team(x->team, share.src), .to = bytes};
+    return share.op == YONDER_SUM &&
+           ((uintptr_t)share.dst | (uintptr_t)share.src | bytes) % sizeof(word128) == 0 &&
+           stretch_try_sum(whole, share.type, YONDER_BLOCK);
+}
+
 INLINE void move(const struct exchange *x, uint32_t header_round) {
-    if (reduces(x))
-        direct_pull(x, block_index(), block_count());
-    else
+    if (!reduces(x)) {
         direct_push(x, header_round, block_index(), block_count());
+        return;
+    }
+    const struct reduction share = direct_share(x, block_index(), block_count());
+    if (!try_sum(x, share))
+        direct_pull(x, share);
 }
 
 INLINE void run_direct(struct exchange x, yonder_team handle, enum exchange_kind kind) {
@@ -159,19 +174,30 @@ KERNEL void yonder_begin_kernel(const struct exchange exchange) {
         team.progress->move_follows = move_follows;
 }
 
+INLINE bool run_move(struct exchange x, yonder_team handle, enum exchange_kind kind) {
+    struct team team;
+    adopt(&x, &team, handle, kind);
+    if (!team.progress->move_follows)
+        return false;
+    move(&x, team.progress->rounds + 1);
+    return true;
+}
+
+/* The team is looked up again after the move. To keep it, every thread would spill it, and so many
+ * threads' stacks would push the data out of the cache. */
 KERNEL void yonder_move_kernel(const struct exchange exchange) {
+    kernel_take_turn();
+    if (!FOR_TEAM(run_move, exchange))
+        return;
+    group_sync(YONDER_BLOCK);
     struct exchange x = exchange;
     struct team team;
-    kernel_take_turn();
     adopt(&x, &team, x.handle, x.kind);
-    const uint32_t number = team.progress->rounds + 1;
-    if (!team.progress->move_follows)
-        return;
-    move(&x, number);
     if (!block_is_last(&team.progress->blocks_counted))
         return;
-    parts_meet(&x, number + 1, parts_all(&x), x.parts_log2);
+    const uint32_t number = team.progress->rounds + 2;
+    parts_meet(&x, number, parts_all(&x), x.parts_log2);
     if (block_rank() == 0)
-        team.progress->rounds = number + 1;
+        team.progress->rounds = number;
     leave(&x);
 }

@@ -1,0 +1,98 @@
+// Collectives on a stream at sizes that are staged, moved by a few blocks, and moved by a second
+// kernel. The counts are odd, so that some blocks' shares are whole words and others' are not.
+// REQUIRES: gpu
+// LEVELS: O2
+// RUN: for n in 1 2 3 8; do %launch -n $n %program | grep -x "all $n PEs passed" || exit; done
+#include "Inputs/expect.h"
+
+#include <cuda_bf16.h>
+
+constexpr size_t most_bytes = 13 << 20;
+constexpr int untouched = 99;
+
+static char *dst_block, *src_block;
+
+// Small enough for every type to sum exactly.
+static __device__ int pattern(int rank, size_t i) { return int(((i * 5) + size_t(rank)) % 11); }
+
+template <class Call> __global__ void each(size_t count, Call call) {
+    for (size_t i = threadIdx.x + (size_t(blockIdx.x) * blockDim.x); i < count;
+         i += size_t(gridDim.x) * blockDim.x)
+        call(i);
+}
+
+template <class T> struct trial {
+    yonder_team team;
+    T *dst, *src;
+
+    // `call` reads `sent` elements, and must leave wanted(i) in the first `received`, and no more.
+    template <class Call, class Wanted>
+    void run(size_t sent, size_t received, Call call, Wanted wanted) const {
+        const int rank = yonder_team_pe(team);
+        T *const to = dst, *const from = src;
+        each<<<64, 256>>>(received + 1, [=] __device__(size_t i) { to[i] = T(untouched); });
+        each<<<64, 256>>>(sent, [=] __device__(size_t i) { from[i] = T(pattern(rank, i)); });
+        call();
+        each<<<64, 256>>>(received + 1, [=] __device__(size_t i) {
+            EXPECT_EQ(int(to[i]), i < received ? wanted(i) : untouched);
+        });
+        FINISH_KERNELS();
+    }
+};
+
+static __device__ int sum_of(int members, size_t i) {
+    int sum = 0;
+    for (int rank = 0; rank < members; rank++)
+        sum += pattern(rank, i);
+    return sum;
+}
+
+template <class T> static void check(yonder_team team, size_t bytes, size_t dst_skew) {
+    T *const dst = reinterpret_cast<T *>(dst_block) + dst_skew;
+    T *const src = reinterpret_cast<T *>(src_block);
+    const trial<T> apart{team, dst, src};
+    const int members = yonder_team_n_pes(team), rank = yonder_team_pe(team), root = members - 1;
+    const size_t count = (bytes / sizeof(T)) | 1, part = count / size_t(members);
+    const size_t whole = part * size_t(members), own = part * size_t(rank);
+    const auto sum = [=] __device__(size_t i) { return sum_of(members, i); };
+    apart.run(
+        count, count, [&] { yonder_allreduce(team, dst, src, count, YONDER_SUM, nullptr); }, sum);
+    trial<T>{team, dst, dst}.run(
+        count, count, [&] { yonder_allreduce(team, dst, dst, count, YONDER_SUM, nullptr); }, sum);
+    apart.run(
+        count, count, [&] { yonder_allreduce(team, dst, src, count, YONDER_MAX, nullptr); },
+        [=] __device__(size_t i) {
+            int most = 0;
+            for (int other = 0; other < members; other++)
+                most = max(most, pattern(other, i));
+            return most;
+        });
+    apart.run(
+        whole, part, [&] { yonder_reduce_scatter(team, dst, src, part, YONDER_SUM, nullptr); },
+        [=] __device__(size_t i) { return sum_of(members, own + i); });
+    apart.run(
+        count, count, [&] { yonder_broadcast(team, dst, src, count, root, nullptr); },
+        [=] __device__(size_t i) { return pattern(root, i); });
+    apart.run(
+        part, whole, [&] { yonder_allgather(team, dst, src, part, nullptr); },
+        [=] __device__(size_t i) { return pattern(int(i / part), i % part); });
+    apart.run(
+        whole, whole, [&] { yonder_alltoall(team, dst, src, part, nullptr); },
+        [=] __device__(size_t i) { return pattern(int(i / part), own + (i % part)); });
+}
+
+int main() {
+    dst_block = static_cast<char *>(yonder_alloc(most_bytes + 64));
+    src_block = static_cast<char *>(yonder_alloc(most_bytes + 64));
+    const yonder_team reversed = yonder_team_split(YONDER_WORLD, 0, -yonder_pe());
+    for (const yonder_team team : {yonder_team(YONDER_WORLD), reversed})
+        for (const size_t bytes :
+             {size_t(300) << 10, (size_t(1) << 20) - 64, size_t(1) << 20, most_bytes}) {
+            check<float>(team, bytes, 0);
+            check<float>(team, bytes, 1);
+            check<double>(team, bytes, 0);
+            check<__nv_bfloat16>(team, bytes, 0);
+            check<int>(team, bytes, 0);
+        }
+    return pass();
+}
