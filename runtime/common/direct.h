@@ -112,7 +112,7 @@ INLINE bool verdict_is_direct(const struct exchange *x, struct verdict verdict) 
     return (verdict.pulls || !reduces(x)) && (verdict.pushes || x->kind == EXCHANGE_REDUCE_SCATTER);
 }
 
-/* Moves one of `parts` shares of each span. */
+/* These two move one of `parts` shares of each span. */
 INLINE void direct_push(const struct exchange *x, uint32_t header_round, uint32_t part,
                         uint32_t parts) {
     const struct team *const team = x->team;
@@ -134,15 +134,17 @@ INLINE void direct_push(const struct exchange *x, uint32_t header_round, uint32_
 }
 
 /* An allreduce may be in place, since of all members only this one touches its slice. */
-INLINE struct reduction direct_share(const struct exchange *x, uint32_t part, uint32_t parts) {
+INLINE void direct_pull(const struct exchange *x, uint32_t part, uint32_t parts) {
     const struct span own = span_share(span_to(x, x->team->rank), part, parts);
-    return (struct reduction){x->dst + own.dst_at, x->src + own.src_at,
-                              own.bytes >> __builtin_ctz(type_bytes(x->type)), x->type, x->op};
-}
-
-INLINE void direct_pull(const struct exchange *x, struct reduction share) {
-    if (share.count)
-        bulk_pull(x->team, share, x->kind == EXCHANGE_ALLREDUCE, x->caller.group, x->caller.site);
+    const struct reduction share = {x->dst + own.dst_at, x->src + own.src_at,
+                                    own.bytes >> __builtin_ctz(type_bytes(x->type)), x->type,
+                                    x->op};
+    const bool to_all = x->kind == EXCHANGE_ALLREDUCE;
+    if (share.count &&
+        !(SUMS_ARE_INLINED &&
+          rows_try_sum(rows_of_totals(x->team, share.dst, to_all), rows_of_team(x->team, share.src),
+                       own.bytes, x->type, x->op, x->caller.group)))
+        bulk_pull(x->team, share, to_all, x->caller.group, x->caller.site);
 }
 
 #endif

@@ -77,7 +77,7 @@ NOINLINE void exchange_finish(struct exchange *x) {
         gather(x, verdict);
     } else if (verdict_is_direct(x, verdict)) {
         if (reduces(x))
-            direct_pull(x, direct_share(x, 0, 1));
+            direct_pull(x, 0, 1);
         else
             push(x);
         if (team->bridge)

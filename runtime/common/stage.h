@@ -2,8 +2,8 @@
 #ifndef COMMON_STAGE_H
 #define COMMON_STAGE_H
 
-#include "common/rows.h"
 #include "common/spans.h"
+#include "common/stretch.h"
 
 /* The bytes of each span that the callers handle in this step, and their place in a cell. */
 struct piece {
@@ -51,7 +51,12 @@ INLINE void stage_combine(const struct exchange *x, struct piece piece, uint32_t
         return;
     const struct rows totals = rows_of_one(is_addressable(dst) ? dst : first);
     const struct rows cells = {first, x->team->cell_bytes, NULL, x->team->size};
-    rows_combine(&totals, &cells, span.bytes, x->type, x->op, x->caller.group);
+    if (!(SUMS_ARE_INLINED &&
+          rows_try_sum(totals, cells, span.bytes, x->type, x->op, x->caller.group))) {
+        /* Copies, so that only this way needs the stack. */
+        const struct rows both[] = {totals, cells};
+        rows_combine(&both[0], &both[1], span.bytes, x->type, x->op, x->caller.group);
+    }
     if (totals.base != dst)
         bulk_copy(dst, first, span.bytes, crew_of_all(x->caller.group), x->caller.site);
 }

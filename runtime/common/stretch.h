@@ -1,4 +1,4 @@
-/* The loops behind rows.h, which the kernels of large sums also inline. */
+/* The loops behind rows.h, of which some are also inlined. */
 #ifndef COMMON_STRETCH_H
 #define COMMON_STRETCH_H
 
@@ -80,6 +80,22 @@ INLINE bool stretch_try_sum(struct stretch stretch, yonder_type type, yonder_gro
     else
         return false;
     return true;
+}
+
+/* A call of rows_combine goes through every thread's stack, which for a GPU full of threads is
+ * megabytes of stores. So the library's own kernels try this first. A program's stay small. */
+#ifdef KERNEL_ARCH
+#define SUMS_ARE_INLINED true
+#else
+#define SUMS_ARE_INLINED false
+#endif
+
+/* As rows_combine, for a common sum of whole aligned words. For any other it returns false. */
+INLINE bool rows_try_sum(struct rows destinations, struct rows sources, size_t bytes,
+                         yonder_type type, yonder_op op, yonder_group group) {
+    const uintptr_t edges = (uintptr_t)destinations.base | (uintptr_t)sources.base | bytes;
+    return op == YONDER_SUM && edges % sizeof(word128) == 0 &&
+           stretch_try_sum((struct stretch){destinations, sources, .to = bytes}, type, group);
 }
 
 #endif

@@ -2,7 +2,6 @@
  * for YONDER_WORLD, whose description is in constant memory, and once more for its allreduce. */
 #include "common/direct.h"
 #include "common/parts.h"
-#include "common/stretch.h"
 #include "device/kernel.h"
 
 #include <yonder/core.h>
@@ -122,25 +121,11 @@ INLINE bool begin(const struct exchange *x, uint32_t number) {
     return false;
 }
 
-/* A common sum of whole words, with no call. A call would go through every thread's stack, which
- * for a GPU full of threads is megabytes of stores. */
-INLINE bool try_sum(const struct exchange *x, struct reduction share) {
-    const size_t bytes = share.count * type_bytes(share.type);
-    const struct stretch whole = {rows_of_totals(x->team, share.dst, x->kind == EXCHANGE_ALLREDUCE),
-                                  rows_of_team(x->team, share.src), .to = bytes};
-    return share.op == YONDER_SUM &&
-           ((uintptr_t)share.dst | (uintptr_t)share.src | bytes) % sizeof(word128) == 0 &&
-           stretch_try_sum(whole, share.type, YONDER_BLOCK);
-}
-
 INLINE void move(const struct exchange *x, uint32_t header_round) {
-    if (!reduces(x)) {
+    if (reduces(x))
+        direct_pull(x, block_index(), block_count());
+    else
         direct_push(x, header_round, block_index(), block_count());
-        return;
-    }
-    const struct reduction share = direct_share(x, block_index(), block_count());
-    if (!try_sum(x, share))
-        direct_pull(x, share);
 }
 
 INLINE void run_direct(struct exchange x, yonder_team handle, enum exchange_kind kind) {
