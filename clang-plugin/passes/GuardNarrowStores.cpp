@@ -7,6 +7,8 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace yonder;
@@ -27,9 +29,11 @@ static bool splits(const Use &U, unsigned Bits) {
 
 // Whether the code generator may find the same bits in the result.
 static bool passesBitsOn(const Instruction &I) {
-  return I.isBitwiseLogicOp() ||
-         isa<BitCastInst, TruncInst, ZExtInst, PHINode, SelectInst, FreezeInst, InsertElementInst,
-             ExtractElementInst, ShuffleVectorInst>(I);
+  if (isa<IntrinsicInst>(I))
+    return I.getType()->isIntOrIntVectorTy() && !I.mayReadOrWriteMemory();
+  return I.isBitwiseLogicOp() || I.isShift() ||
+         isa<BitCastInst, TruncInst, ZExtInst, SExtInst, IntToPtrInst, PtrToIntInst, PHINode,
+             SelectInst, FreezeInst, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(I);
 }
 
 // Arguments and results are stored too, in the parameter space.
@@ -39,11 +43,12 @@ static bool mayStore(const Instruction &I) {
   return isa<StoreInst, ReturnInst, InsertValueInst, AtomicRMWInst>(I);
 }
 
-static bool isNarrowed(Instruction &Cast, unsigned Bits) {
+static bool isNarrowed(Instruction &First, unsigned Bits) {
   SmallSetVector<Instruction *, 8> Holders;
-  Holders.insert(&Cast);
+  Holders.insert(&First);
   for (size_t I = 0; I < Holders.size(); ++I) {
-    const bool IsNarrow = Holders[I]->getType()->getScalarSizeInBits() < Bits;
+    const Type *Ty = Holders[I]->getType();
+    const bool IsNarrow = !Ty->isPtrOrPtrVectorTy() && Ty->getScalarSizeInBits() < Bits;
     for (const Use &U : Holders[I]->uses()) {
       auto *User = cast<Instruction>(U.getUser());
       if (splits(U, Bits) || (IsNarrow && mayStore(*User)))
@@ -55,9 +60,23 @@ static bool isNarrowed(Instruction &Cast, unsigned Bits) {
   return false;
 }
 
+// CUDA's headers compute 16-bit floats in assembly, whose results are integers to LLVM.
+static bool isFloatFromAssembly(const Value *V) {
+  static const Regex FloatType("\\.[bt]?f(16|32|64)");
+  if (const auto *Part = dyn_cast<ExtractValueInst>(V))
+    V = Part->getAggregateOperand();
+  const auto *Call = dyn_cast<CallInst>(V);
+  return Call && Call->isInlineAsm() &&
+         FloatType.match(cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
+}
+
 static bool needsGuard(const Use &U) {
   const Type *Ty = U->getType();
   const unsigned Bits = Ty->getScalarSizeInBits();
+  if (Ty->isIntegerTy() && is_contained({16U, 32U, 64U}, Bits) && isFloatFromAssembly(U)) {
+    auto *User = cast<Instruction>(U.getUser());
+    return splits(U, Bits) || (passesBitsOn(*User) && isNarrowed(*User, Bits));
+  }
   if (!Ty->isFPOrFPVectorTy() || Bits > 64 || !isa<Instruction>(U) || isa<LoadInst>(U))
     return false;
   auto *Cast = dyn_cast<BitCastInst>(U.getUser());
@@ -93,8 +112,14 @@ bool yonder::guardNarrowStores(Module &M) {
         if (needsGuard(U))
           Uses.push_back(&U);
   for (Use *U : Uses) {
-    IRBuilder<> B(cast<Instruction>(U->getUser()));
-    U->set(moved(B, U->get()));
+    if (auto *Phi = dyn_cast<PHINode>(U->getUser())) {
+      BasicBlock *From = Phi->getIncomingBlock(*U);
+      IRBuilder<> B(From->getTerminator());
+      Phi->setIncomingValueForBlock(From, moved(B, U->get()));
+    } else {
+      IRBuilder<> B(cast<Instruction>(U->getUser()));
+      U->set(moved(B, U->get()));
+    }
   }
   return !Uses.empty();
 }

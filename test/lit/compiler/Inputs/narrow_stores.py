@@ -4,7 +4,7 @@ import re
 import sys
 
 WIDTHS = {"rs": 16, "r": 32, "rd": 64}
-WRITE = re.compile(r"^\s*(?:@\S+\s+)?([a-z]\S*)\s+(%r[sd]?\d+),", re.MULTILINE)
+WRITE = re.compile(r"^[\s{]*(?:@\S+\s+)?([a-z]\S*)\s+(%r[sd]?\d+),", re.MULTILINE)
 STORE = re.compile(r"^\s*(?:@\S+\s+)?st\.\S*[bus](\d+)\s+\[.*\],(.*);", re.MULTILINE)
 
 
