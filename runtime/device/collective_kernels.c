@@ -174,7 +174,6 @@ KERNEL void yonder_move_kernel(const struct exchange exchange) {
     kernel_take_turn();
     if (!FOR_TEAM(run_move, exchange))
         return;
-    group_sync(YONDER_BLOCK);
     struct exchange x = exchange;
     struct team team;
     adopt(&x, &team, x.handle, x.kind);

@@ -81,6 +81,24 @@ template <class T> static void check(yonder_team team, size_t bytes, size_t dst_
         [=] __device__(size_t i) { return pattern(int(i / part), own + (i % part)); });
 }
 
+// Sums that round: in rank order, and for bfloat16 only once.
+template <class T> static void check_rounding(size_t bytes) {
+    T *const dst = reinterpret_cast<T *>(dst_block), *const src = reinterpret_cast<T *>(src_block);
+    const size_t count = bytes / sizeof(T);
+    const auto term = [] __device__(int rank, size_t i) {
+        return T(1.0F / float(3 + (rank * 7) + (i % 101)));
+    };
+    each<<<64, 256>>>(count, [=] __device__(size_t i) { src[i] = term(yonder_pe(), i); });
+    yonder_allreduce(YONDER_WORLD, dst, src, count, YONDER_SUM, nullptr);
+    each<<<64, 256>>>(count, [=] __device__(size_t i) {
+        float sum = 0;
+        for (int rank = 0; rank < yonder_n_pes(); rank++)
+            sum = __fadd_rn(sum, float(term(rank, i)));
+        EXPECT_EQ(float(dst[i]), float(T(sum)));
+    });
+    FINISH_KERNELS();
+}
+
 int main() {
     dst_block = static_cast<char *>(yonder_alloc(most_bytes + 64));
     src_block = static_cast<char *>(yonder_alloc(most_bytes + 64));
@@ -94,5 +112,9 @@ int main() {
             check<__nv_bfloat16>(team, bytes, 0);
             check<int>(team, bytes, 0);
         }
+    for (const size_t bytes : {size_t(12) << 10, size_t(300) << 10, most_bytes}) {
+        check_rounding<float>(bytes);
+        check_rounding<__nv_bfloat16>(bytes);
+    }
     return pass();
 }
