@@ -111,6 +111,8 @@ def main() -> None:
     parser.add_argument("--small", action="store_true", help="only test that each row works")
     parser.add_argument("--csv", type=Path, help="also write the table there, for plot.py")
     options = parser.parse_args()
+    if options.nvshmem and not (options.nvshmem / "include" / "nvshmem.h").exists():
+        parser.error(f"{options.nvshmem} has no include/nvshmem.h")
 
     samples: Samples = defaultdict(dict)
     try:
@@ -121,7 +123,7 @@ def main() -> None:
         table = table_of(samples)
         for row in table:
             print("{:>3}  {:46}{:9}{:>12}{:>12}{:>12}{:>14}".format(*row))
-        if options.csv:
+        if options.csv and samples:
             with options.csv.open("w", newline="") as file:
                 csv.writer(file).writerows(table)
 
