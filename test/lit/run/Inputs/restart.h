@@ -51,7 +51,7 @@ static inline struct holdings take_stock(void) {
 static inline void expect_growth(const char *what, long before, long after, long allowed) {
     if (after - before <= allowed)
         return;
-    printf("failed: %s grew from %ld to %ld\n", what, before, after);
+    fprintf(stderr, "failed: %s grew from %ld to %ld\n", what, before, after);
     yonder_abort(1);
 }
 
