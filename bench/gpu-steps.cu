@@ -5,6 +5,8 @@
 #define SAMPLES 7
 #include "timing.h"
 
+#include <algorithm>
+#include <iterator>
 #include <string.h>
 
 constexpr size_t least_bytes = 2 << 10, most_bytes = 16 << 20, most_in_kernel_bytes = 1 << 20;
@@ -100,6 +102,13 @@ template <operation... what> static void sweep_all() {
 
 int main(int argc, char **argv) {
     wanted = argc > 1 ? argv[1] : nullptr;
+    const auto is_wanted = [](const char *name) { return strcmp(wanted, name) == 0; };
+    if (wanted && !is_wanted("all") &&
+        std::none_of(std::begin(names), std::end(names), is_wanted)) {
+        fprintf(stderr, "gpu-steps: '%s' is neither 'all' nor an operation, such as 'put'\n",
+                wanted);
+        return 2;
+    }
     dst = static_cast<float *>(yonder_alloc(most_bytes));
     src = static_cast<float *>(yonder_alloc(most_bytes));
     if (!dst || !src)
