@@ -95,7 +95,7 @@ INLINE struct verdict headers_judge(const struct exchange *x, uint32_t round, ui
     struct verdict verdict = {true, true, 0};
 #pragma nounroll
     for (int turn = (int)first; turn < team->size; turn += (int)stride) {
-        const int from = turn + lead - (turn + lead < team->size ? 0 : team->size);
+        const int from = rank_after(team, turn, lead);
         const struct header model = *header_from(team, round, 0);
         const struct header header = *header_from(team, round, from);
         verdict.pushes &= (header.dst_identity != 0) & (header.dst_identity == model.dst_identity);
@@ -121,8 +121,7 @@ INLINE void direct_push(const struct exchange *x, uint32_t header_round, uint32_
     const uint32_t lead = part % (uint32_t)team->size;
 #pragma nounroll
     for (uint32_t turn = turns.first; turn < (uint32_t)team->size; turn += turns.stride) {
-        const int to = addressee(
-            team, turn + lead - (turn + lead < (uint32_t)team->size ? 0 : (uint32_t)team->size));
+        const int to = addressee(team, (uint32_t)rank_after(team, (int)turn, (int)lead));
         struct span span = span_to(x, to);
         if (x->kind == EXCHANGE_ALLTOALLV)
             span.dst_at = header_from(team, header_round, to)->dst_at;
@@ -141,9 +140,8 @@ INLINE void direct_pull(const struct exchange *x, uint32_t part, uint32_t parts)
                                     x->op};
     const bool to_all = x->kind == EXCHANGE_ALLREDUCE;
     if (share.count &&
-        !(SUMS_ARE_INLINED &&
-          rows_try_sum(rows_of_totals(x->team, share.dst, to_all), rows_of_team(x->team, share.src),
-                       own.bytes, x->type, x->op, x->caller.group)))
+        !rows_try_sum(rows_of_totals(x->team, share.dst, to_all), rows_of_team(x->team, share.src),
+                      own.bytes, x->type, x->op, x->caller.group))
         bulk_pull(x->team, share, to_all, x->caller.group, x->caller.site);
 }
 

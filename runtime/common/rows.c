@@ -14,9 +14,10 @@ NOINLINE void rows_combine(const struct rows *destinations, const struct rows *s
             is_aligned_alike && from == to_boundary ? (bytes - from) / sizeof(word128) : 0;
         to = is_aligned_alike && from < to_boundary && to_boundary < bytes ? to_boundary : bytes;
         to = words ? from + (words * sizeof(word128)) : to;
-        const struct stretch stretch = {*destinations, *sources, from, to,
-                                        words ? sizeof(word128) : type_bytes(type)};
-        if (!words || op != YONDER_SUM || !stretch_try_sum(stretch, type, group))
-            stretch_combine(stretch, type, op, 1, group);
+        struct stretch stretch = {*destinations, *sources, from, to, sizeof(word128)};
+        if (words && op == YONDER_SUM && stretch_try_sum(stretch, type, group))
+            continue;
+        stretch.unit = words ? sizeof(word128) : type_bytes(type);
+        stretch_combine(stretch, type, op, 1, group);
     }
 }

@@ -76,10 +76,14 @@ INLINE struct span span_from(const struct exchange *x, int from) {
                                          : span_between(x, from, x->team->rank);
 }
 
+/* Round the ring, by no more than one lap. */
+INLINE int rank_after(const struct team *team, int rank, int steps) {
+    return rank + steps - (rank + steps < team->size ? 0 : team->size);
+}
+
 /* Members start with different addressees, so that they do not all crowd one link. */
 INLINE int addressee(const struct team *team, uint32_t turn) {
-    const int rank = team->rank + 1 + (int)turn;
-    return rank < team->size ? rank : rank - team->size;
+    return rank_after(team, team->rank, 1 + (int)turn);
 }
 
 /* A crew takes the turns from `first` on, `stride` apart. */

@@ -42,6 +42,10 @@ INLINE void stage_send(const struct exchange *x, struct piece piece, uint32_t ro
     }
 }
 
+INLINE struct rows stage_rows(const struct team *team, uint32_t round, size_t cell_at) {
+    return (struct rows){stage_cell(team, round, 0) + cell_at, team->cell_bytes, NULL, team->size};
+}
+
 /* The totals for a `dst` that the caller cannot address take the place of the first cell. */
 INLINE void stage_combine(const struct exchange *x, struct piece piece, uint32_t round) {
     const struct span span = span_part(span_from(x, 0), piece.from, piece.bytes);
@@ -50,9 +54,8 @@ INLINE void stage_combine(const struct exchange *x, struct piece piece, uint32_t
     if (!span.bytes)
         return;
     const struct rows totals = rows_of_one(is_addressable(dst) ? dst : first);
-    const struct rows cells = {first, x->team->cell_bytes, NULL, x->team->size};
-    if (!(SUMS_ARE_INLINED &&
-          rows_try_sum(totals, cells, span.bytes, x->type, x->op, x->caller.group))) {
+    const struct rows cells = stage_rows(x->team, round, piece.cell_at);
+    if (!rows_try_sum(totals, cells, span.bytes, x->type, x->op, x->caller.group)) {
         /* Copies, so that only this way needs the stack. */
         const struct rows both[] = {totals, cells};
         rows_combine(&both[0], &both[1], span.bytes, x->type, x->op, x->caller.group);

@@ -70,7 +70,6 @@ INLINE void stretch_combine(struct stretch stretch, yonder_type type, yonder_op 
 
 /* The commonest sums get loops of their own. */
 INLINE bool stretch_try_sum(struct stretch stretch, yonder_type type, yonder_group group) {
-    stretch.unit = sizeof(word128);
     if (type == YONDER_FLOAT32)
         stretch_combine(stretch, YONDER_FLOAT32, YONDER_SUM, ROWS_AHEAD, group);
     else if (type == YONDER_FLOAT64)
@@ -90,12 +89,13 @@ INLINE bool stretch_try_sum(struct stretch stretch, yonder_type type, yonder_gro
 #define SUMS_ARE_INLINED false
 #endif
 
-/* As rows_combine, for a common sum of whole aligned words. For any other it returns false. */
+/* As rows_combine, for a common sum of whole aligned words. If it returns false, call that. */
 INLINE bool rows_try_sum(struct rows destinations, struct rows sources, size_t bytes,
                          yonder_type type, yonder_op op, yonder_group group) {
     const uintptr_t edges = (uintptr_t)destinations.base | (uintptr_t)sources.base | bytes;
-    return op == YONDER_SUM && edges % sizeof(word128) == 0 &&
-           stretch_try_sum((struct stretch){destinations, sources, .to = bytes}, type, group);
+    const struct stretch words = {destinations, sources, 0, bytes, sizeof(word128)};
+    return SUMS_ARE_INLINED && op == YONDER_SUM && edges % sizeof(word128) == 0 &&
+           stretch_try_sum(words, type, group);
 }
 
 #endif
