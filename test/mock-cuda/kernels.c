@@ -5,6 +5,7 @@
 #include "common/copy.h"
 #include "common/rings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct CUfunc_st {
@@ -13,13 +14,18 @@ struct CUfunc_st {
 
 static struct yonder_device_module device_module;
 
-CUresult cuModuleLoadData(CUmodule *module, UNUSED const void *image) {
-    *module = (CUmodule)&device_module;
-    return context_check();
-}
+/* Each load takes memory for good, as in some real drivers. */
+static struct load {
+    struct load *before;
+} *last_load;
 
-CUresult cuModuleUnload(UNUSED CUmodule module) {
-    device_module = (struct yonder_device_module){0};
+CUresult cuModuleLoadData(CUmodule *module, UNUSED const void *image) {
+    struct load *const load = malloc(sizeof *load);
+    if (!load)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    load->before = last_load;
+    last_load = load;
+    *module = (CUmodule)&device_module;
     return context_check();
 }
 

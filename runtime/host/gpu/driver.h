@@ -17,7 +17,7 @@
     X(cuStreamCreateWithPriority) X(cuStreamDestroy) X(cuStreamSynchronize)                        \
     X(cuThreadExchangeStreamCaptureMode) X(cuCtxGetStreamPriorityRange) X(cuStreamQuery)           \
     X(cuEventCreate) X(cuEventDestroy) X(cuEventQuery)                                             \
-    X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal)              \
+    X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleGetGlobal)                                \
     X(cuLaunchKernelEx) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuPointerGetAttributes)              \
     X(cuDeviceGetAttribute) X(cuDeviceGetPCIBusId) X(cuFuncGetAttribute) X(cuFuncGetParamInfo)     \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchCooperativeKernel)                    \

@@ -125,6 +125,7 @@ bool gpu_is_intact(void) {
 }
 
 CUdevice gpu_device(void) { return gpu.device; }
+unsigned long long gpu_context_id(void) { return gpu.context_id; }
 size_t gpu_total_bytes(void) { return gpu.total_bytes; }
 int gpu_multiprocessors(void) { return gpu.multiprocessors; }
 bool gpu_reaches_pageable(void) { return gpu.reaches_pageable; }

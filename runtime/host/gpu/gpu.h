@@ -24,6 +24,8 @@ bool gpu_is_in_use(void);
 bool gpu_is_intact(void);
 
 CUdevice gpu_device(void);
+/* No other context of this process ever has the same. */
+unsigned long long gpu_context_id(void);
 size_t gpu_total_bytes(void);
 int gpu_multiprocessors(void);
 

@@ -1,5 +1,6 @@
 #include "host/gpu/kernels.h"
 
+#include "host/base/array.h"
 #include "host/gpu/gpu.h"
 #include "host/gpu/queue.h"
 
@@ -34,34 +35,57 @@ static const struct {
     [KERNEL_SERVICE] = {"yonder_service_kernel", false},
 };
 
-static CUmodule module;
+/* A module serves every job in its context, and ends with that. Driver 580.178 keeps the memory of
+ * the kernels of one that is unloaded, which would be most of a MiB for each job. */
+struct loaded {
+    unsigned long long context_id;
+    CUmodule module;
+};
+static ARRAY(struct loaded) loaded;
+
+static CUdeviceptr state_address;
+static size_t state_bytes;
 static CUfunction functions[KERNEL_COUNT];
 /* Whether the code that the driver chose has kernel_await_turn. */
 static bool can_launch_early;
 
-yonder_status kernels_load(void **device_module) {
+static CUresult find_or_load(CUmodule *module) {
+    for (size_t i = 0; i < loaded.count; i++)
+        if (loaded.items[i].context_id == gpu_context_id()) {
+            *module = loaded.items[i].module;
+            return CUDA_SUCCESS;
+        }
+    const CUresult result = driver.cuModuleLoadData(module, kernels_image);
+    if (!result)
+        array_append(&loaded, (struct loaded){gpu_context_id(), *module});
+    return result;
+}
+
+yonder_status kernels_open(void **device_module) {
     GPU_SCOPE;
-    CUdeviceptr address = 0;
-    CUresult result = driver.cuModuleLoadData(&module, kernels_image);
+    CUmodule module = NULL;
+    CUresult result = find_or_load(&module);
     /* Looking a kernel up loads it. Later, that could wait for a kernel that is itself waiting. */
     for (int kernel = 0; kernel < KERNEL_COUNT && !result; kernel++)
         result = driver.cuModuleGetFunction(&functions[kernel], module, kernels[kernel].name);
     if (!result)
-        result = driver.cuModuleGetGlobal(&address, NULL, module, "__yonder_module");
+        result = driver.cuModuleGetGlobal(&state_address, &state_bytes, module, "__yonder_module");
     int arch = 0;
     can_launch_early =
         !result && !driver.cuFuncGetAttribute(&arch, CU_FUNC_ATTRIBUTE_PTX_VERSION, functions[0]) &&
         arch >= 90;
-    *device_module = (void *)address;
+    *device_module = (void *)state_address;
     return driver_check(result, "load the runtime's kernels, which need a GPU of sm_80 or later");
 }
 
-void kernels_unload(void) {
-    if (module && gpu_is_intact()) {
+/* It may fail only in a context that can run no more kernels. */
+void kernels_close(void) {
+    if (state_address && gpu_is_intact()) {
         GPU_SCOPE;
-        driver.cuModuleUnload(module);
+        driver.cuMemsetD8Async(state_address, 0, state_bytes, gpu_own_stream(NULL));
+        driver.cuStreamSynchronize(gpu_own_stream(NULL));
     }
-    module = NULL;
+    state_address = 0;
 }
 
 void kernel_launch(enum kernel kernel, struct kernel_size size, yonder_stream stream,

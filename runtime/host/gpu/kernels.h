@@ -33,8 +33,9 @@ struct kernel_size {
 };
 
 /* Gives the address of the kernels' own yonder_device_module. */
-yonder_status kernels_load(void **device_module);
-void kernels_unload(void);
+yonder_status kernels_open(void **device_module);
+/* Clears that, so that a graph which outlives the job finds none, and not its memory gone. */
+void kernels_close(void);
 
 void kernel_launch(enum kernel kernel, struct kernel_size size, yonder_stream stream,
                    void **arguments, yonder_site site);

@@ -131,7 +131,7 @@ static yonder_status open_locally(void **kernels_module) {
         status = heap_open(&job.heaps[YONDER_MEMORY_DEVICE], &device_memory,
                            slots * SLOT_GPUS * round_up(gpu_total_bytes(), (size_t)1 << 30));
     if (!status)
-        status = kernels_load(kernels_module);
+        status = kernels_open(kernels_module);
     if (!status)
         status = service_start(&gpu_state.chores);
     return status ? status : watcher_start(&gpu_state.board);
@@ -265,7 +265,7 @@ void device_stop(void) {
     blocks_close(YONDER_MEMORY_DEVICE);
     arena_close(YONDER_MEMORY_DEVICE);
     epoch_close();
-    kernels_unload();
+    kernels_close();
     heap_close(&job.heaps[YONDER_MEMORY_DEVICE]);
     gpu_close();
     affinity_restore();

@@ -41,5 +41,8 @@ int main(int argc, char **argv) {
     slack.heap_bytes = 1 << 20;
     expect_no_leaks(strtol(argv[1], nullptr, 10), slack, work);
     expect_growth("GPU memory in use", 0, (long)first_free_bytes - (long)last_free_bytes, 16 << 20);
+    // A reset takes the library's kernels with it.
+    EXPECT_CUDA(cudaDeviceReset());
+    run_two_rounds(work);
     return yonder_init(nullptr) || pass();
 }
