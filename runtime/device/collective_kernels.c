@@ -2,6 +2,7 @@
  * for YONDER_WORLD, whose description is in constant memory, and once more for its allreduce. */
 #include "common/direct.h"
 #include "common/parts.h"
+#include "common/short_step.h"
 #include "device/kernel.h"
 
 #include <yonder/core.h>
@@ -93,6 +94,34 @@ INLINE void run_step(struct exchange x, yonder_team handle, enum exchange_kind k
 KERNEL void yonder_step_kernel(struct exchange exchange) {
     kernel_take_turn();
     FOR_TEAM(run_step, exchange);
+}
+
+/* Keeps the compiler from putting that off until it is needed. */
+INLINE void work_out_now(struct errand *errand) {
+    __asm__ volatile("" : "+l"(errand->dst), "+l"(errand->src), "+r"(errand->bytes));
+}
+
+/* The threads find their errands while the kernel before this one still runs. */
+INLINE void run_short_step(struct exchange x, struct short_step step, bool is_reduction) {
+    struct team team;
+    adopt(&x, &team, YONDER_WORLD, x.kind);
+    struct errands errands = short_step_errands(&x, step);
+    work_out_now(&errands.out);
+    if (!is_reduction)
+        work_out_now(&errands.in);
+    kernel_take_turn();
+    observe_enter(exchange_deed(&x), YONDER_BLOCK, x.caller.site);
+    short_step_run(&x, step, errands, is_reduction);
+    leave(&x);
+}
+
+/* For a short step of YONDER_WORLD, by one block. They are two, so that neither spills. */
+KERNEL void yonder_short_copy_kernel(struct exchange exchange, struct short_step step) {
+    run_short_step(exchange, step, false);
+}
+
+KERNEL void yonder_short_reduce_kernel(struct exchange exchange, struct short_step step) {
+    run_short_step(exchange, step, true);
 }
 
 /* The first block speaks for all in the round of headers, and each listens. If the buffers do not

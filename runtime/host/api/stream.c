@@ -8,9 +8,8 @@
 #include "host/job/device.h"
 #include "host/job/job.h"
 
-#define BLOCK_THREADS 512
 /* One round of each thread's loads. */
-#define BLOCK_BYTES ((size_t)BLOCK_THREADS * 64)
+#define BLOCK_BYTES ((size_t)STREAM_BLOCK_THREADS * 64)
 /* With 64 registers for each thread, this many fill one. */
 #define BLOCKS_PER_MULTIPROCESSOR 2
 
@@ -38,7 +37,7 @@ void stream_require_reach(const void *address, yonder_stream stream, yonder_site
 
 struct kernel_size stream_block(size_t items) {
     return (struct kernel_size){
-        1, (unsigned)round_up(min_size(max_size(items, 1), BLOCK_THREADS), 32)};
+        1, (unsigned)round_up(min_size(max_size(items, 1), STREAM_BLOCK_THREADS), 32)};
 }
 
 struct kernel_size stream_spread(size_t bytes) {
@@ -46,5 +45,5 @@ struct kernel_size stream_spread(size_t bytes) {
         return stream_block(bytes / 16);
     const size_t most = (size_t)BLOCKS_PER_MULTIPROCESSOR * (size_t)gpu_multiprocessors();
     return (struct kernel_size){
-        (unsigned)min_size(round_up(bytes, BLOCK_BYTES) / BLOCK_BYTES, most), BLOCK_THREADS};
+        (unsigned)min_size(round_up(bytes, BLOCK_BYTES) / BLOCK_BYTES, most), STREAM_BLOCK_THREADS};
 }

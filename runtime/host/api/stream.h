@@ -19,6 +19,8 @@ static inline uintptr_t stream_site(yonder_site site) {
 
 #define OBSERVE_QUEUED(deed, site) OBSERVE((deed) | DEED_ON_STREAM, YONDER_THREAD, site)
 
+#define STREAM_BLOCK_THREADS 512
+
 /* One block of whole warps, with a thread for each item if possible. */
 struct kernel_size stream_block(size_t items);
 /* As many blocks as it is worth giving to that many bytes of mapped memory. */

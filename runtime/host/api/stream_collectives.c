@@ -2,6 +2,7 @@
 #include "common/collective.h"
 #include "common/pairs.h"
 #include "common/parts.h"
+#include "common/short_step.h"
 #include "host/api/stream.h"
 #include "host/base/array.h"
 #include "host/gpu/gpu.h"
@@ -41,6 +42,12 @@ static unsigned few_blocks(const struct exchange *exchange) {
     return 1U << min_size(exchange->parts_log2, log2_below(most));
 }
 
+/* Only the world's description is at hand before a kernel's turn. */
+static bool is_short(const struct exchange *exchange, struct short_step *step) {
+    return exchange->is_staged && exchange->handle == YONDER_WORLD &&
+           short_step_plan(exchange, STREAM_BLOCK_THREADS, step);
+}
+
 /* The members need not agree on their kernels. */
 static void launch(struct exchange exchange, yonder_stream stream) {
     const yonder_site site = exchange.caller.site;
@@ -60,7 +67,12 @@ static void launch(struct exchange exchange, yonder_stream stream) {
         exchange.kind == EXCHANGE_REDUCE_SCATTER ? exchange.src : exchange.dst;
     void *arguments[] = {&exchange};
     exchange.caller.site = (yonder_site)stream_site(site);
-    if (is_mapped && exchange.is_staged) {
+    struct short_step step;
+    if (is_mapped && is_short(&exchange, &step)) {
+        kernel_launch(reduces(&exchange) ? KERNEL_SHORT_REDUCE : KERNEL_SHORT_COPY,
+                      stream_block(members << step.crew_log2), stream, (void *[]){&exchange, &step},
+                      site);
+    } else if (is_mapped && exchange.is_staged) {
         kernel_launch(KERNEL_STEP, (struct kernel_size){few, threads}, stream, arguments, site);
     } else if (!is_mapped || !window_holds(window, shared)) {
         kernel_launch(KERNEL_EXCHANGE, stream_block(bytes / sizeof(word128) + members), stream,

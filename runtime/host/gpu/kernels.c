@@ -25,6 +25,8 @@ static const struct {
     [KERNEL_BARRIER] = {"yonder_barrier_kernel", true},
     [KERNEL_ALLREDUCE] = {"yonder_allreduce_kernel", true},
     [KERNEL_EXCHANGE] = {"yonder_exchange_kernel", true},
+    [KERNEL_SHORT_COPY] = {"yonder_short_copy_kernel", true},
+    [KERNEL_SHORT_REDUCE] = {"yonder_short_reduce_kernel", true},
     [KERNEL_STEP] = {"yonder_step_kernel", true},
     [KERNEL_DIRECT] = {"yonder_direct_kernel", true},
     [KERNEL_BEGIN] = {"yonder_begin_kernel", true},

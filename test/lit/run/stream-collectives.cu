@@ -1,5 +1,5 @@
-// Collectives on a stream at sizes that are staged, moved by a few blocks, and moved by a second
-// kernel. The counts are odd, so that some blocks' shares are whole words and others' are not.
+// Collectives on a stream at sizes that are short, staged, moved by a few blocks, and moved by a
+// second kernel.
 // REQUIRES: gpu
 // LEVELS: O2
 // RUN: for n in 1 2 3 8; do %launch -n $n %program | grep -x "all $n PEs passed" || exit; done
@@ -47,12 +47,12 @@ static __device__ int sum_of(int members, size_t i) {
     return sum;
 }
 
-template <class T> static void check(yonder_team team, size_t bytes, size_t dst_skew) {
+template <class T> static void check(yonder_team team, size_t count, size_t dst_skew) {
     T *const dst = reinterpret_cast<T *>(dst_block) + dst_skew;
     T *const src = reinterpret_cast<T *>(src_block);
     const trial<T> apart{team, dst, src};
     const int members = yonder_team_n_pes(team), rank = yonder_team_pe(team), root = members - 1;
-    const size_t count = (bytes / sizeof(T)) | 1, part = count / size_t(members);
+    const size_t part = count / size_t(members);
     const size_t whole = part * size_t(members), own = part * size_t(rank);
     const auto sum = [=] __device__(size_t i) { return sum_of(members, i); };
     apart.run(
@@ -81,6 +81,41 @@ template <class T> static void check(yonder_team team, size_t bytes, size_t dst_
         [=] __device__(size_t i) { return pattern(int(i / part), own + (i % part)); });
 }
 
+// The count is odd, so that some blocks' shares are whole words and others' are not.
+template <class T> static void check_long(yonder_team team, size_t bytes, size_t dst_skew) {
+    check<T>(team, (bytes / sizeof(T)) | 1, dst_skew);
+}
+
+// Every width of unit, and each side of the longest exchange for it. With a skew that differs, the
+// members choose different units, or different kernels.
+template <class T> static void check_short() {
+    const size_t n = size_t(yonder_n_pes());
+    for (const size_t part :
+         {0, 1, 2, 3, 4, 8, 16, 63, 64, 65, 128, 129, 256, 512, 513, 1024, 2047})
+        for (const size_t skew : {0, yonder_pe() % 4})
+            check<T>(YONDER_WORLD, part * n, skew);
+}
+
+// Each call reads what the one before it wrote, and may be launched while that still runs.
+static void check_chain() {
+    constexpr int laps = 300;
+    double *const own = reinterpret_cast<double *>(dst_block), *const copy = own + 1;
+    double *const all = reinterpret_cast<double *>(src_block);
+    const int n = yonder_n_pes();
+    double wanted = yonder_pe() + 1;
+    each<<<1, 1>>>(1, [=] __device__(size_t) { *own = wanted; });
+    for (int lap = 0; lap < laps; lap++) {
+        yonder_allgather(YONDER_WORLD, all, own, 1, nullptr);
+        yonder_broadcast(YONDER_WORLD, copy, all, n, lap % n, nullptr);
+        yonder_reduce_scatter(YONDER_WORLD, own, copy, 1, YONDER_SUM, nullptr);
+        const double term = wanted;
+        for (int rank = 1; rank < n; rank++)
+            wanted += term;
+    }
+    each<<<1, 1>>>(1, [=] __device__(size_t) { EXPECT_EQ(*own, wanted); });
+    FINISH_KERNELS();
+}
+
 // Sums that round: in rank order, and for bfloat16 only once.
 template <class T> static void check_rounding(size_t bytes) {
     T *const dst = reinterpret_cast<T *>(dst_block), *const src = reinterpret_cast<T *>(src_block);
@@ -106,13 +141,18 @@ int main() {
     for (const yonder_team team : {yonder_team(YONDER_WORLD), reversed})
         for (const size_t bytes :
              {size_t(300) << 10, (size_t(1) << 20) - 64, size_t(1) << 20, most_bytes}) {
-            check<float>(team, bytes, 0);
-            check<float>(team, bytes, 1);
-            check<double>(team, bytes, 0);
-            check<__nv_bfloat16>(team, bytes, 0);
-            check<int>(team, bytes, 0);
+            check_long<float>(team, bytes, 0);
+            check_long<float>(team, bytes, 1);
+            check_long<double>(team, bytes, 0);
+            check_long<__nv_bfloat16>(team, bytes, 0);
+            check_long<int>(team, bytes, 0);
         }
-    for (const size_t bytes : {size_t(12) << 10, size_t(300) << 10, most_bytes}) {
+    check_short<unsigned char>();
+    check_short<__nv_bfloat16>();
+    check_short<float>();
+    check_short<double>();
+    check_chain();
+    for (const size_t bytes : {size_t(4104), size_t(12) << 10, size_t(300) << 10, most_bytes}) {
         check_rounding<float>(bytes);
         check_rounding<__nv_bfloat16>(bytes);
     }
