@@ -25,6 +25,8 @@ static uint32_t cell_bytes(size_t stage_bytes, int members) {
                               TEAM_LINE_BYTES);
 }
 
+/* The cells must be the same in both memories, since the host plans an exchange on a stream by its
+ * own, and another member may plan the same one in a kernel. */
 struct team_shape team_shape_predefined(yonder_memory memory) {
     const struct islands *const islands = &job.islands[memory];
     const int n_pes = job.placement.n_pes;

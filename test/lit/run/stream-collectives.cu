@@ -10,7 +10,7 @@
 constexpr size_t most_bytes = 13 << 20;
 constexpr int untouched = 99;
 
-static char *dst_block, *src_block;
+static char *dst_block, *src_block, *private_block;
 
 // Small enough for every type to sum exactly.
 static __device__ int pattern(int rank, size_t i) { return int(((i * 5) + size_t(rank)) % 11); }
@@ -96,6 +96,45 @@ template <class T> static void check_short() {
             check<T>(YONDER_WORLD, part * n, skew);
 }
 
+__global__ void gather_in_block(float *dst, const float *src, size_t count) {
+    yonder_allgather(YONDER_WORLD, dst, src, count, YONDER_BLOCK);
+}
+
+__global__ void scatter_in_block(float *dst, const float *src, size_t count) {
+    yonder_reduce_scatter(YONDER_WORLD, dst, src, count, YONDER_SUM, YONDER_BLOCK);
+}
+
+// The odd PEs' exchanges are planned on the GPU, and the others' on the host.
+static void check_mixed_callers(size_t part) {
+    float *const dst = reinterpret_cast<float *>(dst_block);
+    float *const src = reinterpret_cast<float *>(src_block);
+    const int n = yonder_n_pes(), is_odd = yonder_pe() % 2;
+    const size_t whole = part * size_t(n), own = part * size_t(yonder_pe());
+    const trial<float> world{YONDER_WORLD, dst, src};
+    const auto gathered = [=] __device__(size_t i) { return pattern(int(i / part), i % part); };
+    world.run(
+        part, whole,
+        [&] {
+            if (is_odd)
+                gather_in_block<<<1, 256>>>(dst, src, part);
+            else
+                yonder_allgather(YONDER_WORLD, dst, src, part, nullptr);
+        },
+        gathered);
+    world.run(
+        whole, part,
+        [&] {
+            if (is_odd)
+                scatter_in_block<<<1, 256>>>(dst, src, part);
+            else
+                yonder_reduce_scatter(YONDER_WORLD, dst, src, part, YONDER_SUM, nullptr);
+        },
+        [=] __device__(size_t i) { return sum_of(n, own + i); });
+    float *const to = is_odd ? reinterpret_cast<float *>(private_block) : dst;
+    trial<float>{YONDER_WORLD, to, src}.run(
+        part, whole, [&] { yonder_allgather(YONDER_WORLD, to, src, part, nullptr); }, gathered);
+}
+
 // Each call reads what the one before it wrote, and may be launched while that still runs.
 static void check_chain() {
     constexpr int laps = 300;
@@ -137,6 +176,7 @@ template <class T> static void check_rounding(size_t bytes) {
 int main() {
     dst_block = static_cast<char *>(yonder_alloc(most_bytes + 64));
     src_block = static_cast<char *>(yonder_alloc(most_bytes + 64));
+    EXPECT_CUDA(cudaMalloc(&private_block, most_bytes));
     const yonder_team reversed = yonder_team_split(YONDER_WORLD, 0, -yonder_pe());
     for (const yonder_team team : {yonder_team(YONDER_WORLD), reversed})
         for (const size_t bytes :
@@ -152,6 +192,8 @@ int main() {
     check_short<float>();
     check_short<double>();
     check_chain();
+    for (const size_t part : {2, 1024, 4096, 16 << 10, 75 << 10, 128 << 10, 129 << 10})
+        check_mixed_callers(part);
     for (const size_t bytes : {size_t(4104), size_t(12) << 10, size_t(300) << 10, most_bytes}) {
         check_rounding<float>(bytes);
         check_rounding<__nv_bfloat16>(bytes);
