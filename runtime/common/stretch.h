@@ -92,10 +92,11 @@ INLINE bool stretch_try_sum(struct stretch stretch, yonder_type type, yonder_gro
 /* As rows_combine, for a common sum of whole aligned words. If it returns false, call that. */
 INLINE bool rows_try_sum(struct rows destinations, struct rows sources, size_t bytes,
                          yonder_type type, yonder_op op, yonder_group group) {
+    if (!SUMS_ARE_INLINED || op != YONDER_SUM)
+        return false;
     const uintptr_t edges = (uintptr_t)destinations.base | (uintptr_t)sources.base | bytes;
     const struct stretch words = {destinations, sources, 0, bytes, sizeof(word128)};
-    return SUMS_ARE_INLINED && op == YONDER_SUM && edges % sizeof(word128) == 0 &&
-           stretch_try_sum(words, type, group);
+    return edges % sizeof(word128) == 0 && stretch_try_sum(words, type, group);
 }
 
 #endif

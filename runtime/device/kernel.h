@@ -7,7 +7,8 @@
 #define KERNEL __attribute__((nvptx_kernel, visibility("protected")))
 
 /* From sm_90 on, a kernel that host/gpu/kernels.c marks as early is launched while the one before
- * it in the stream still runs. It must touch no memory before this returns. */
+ * it in the stream still runs. Until this returns, it may read only its arguments and
+ * constant memory. */
 INLINE void kernel_await_turn(void) {
 #if KERNEL_ARCH >= 90
     __asm__ volatile("griddepcontrol.wait;" ::: "memory");

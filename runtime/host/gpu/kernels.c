@@ -12,7 +12,7 @@ extern const char kernels_image[] __attribute__((visibility("hidden")));
 
 static const struct {
     const char *name;
-    bool is_early; /* it starts with kernel_await_turn */
+    bool is_early; /* it calls kernel_await_turn */
 } kernels[KERNEL_COUNT] = {
     [KERNEL_TRANSFER] = {"yonder_transfer_kernel", false},
     [KERNEL_STORE] = {"yonder_store_kernel", true},

@@ -36,7 +36,7 @@ struct kernel_size {
 
 /* Gives the address of the kernels' own yonder_device_module. */
 yonder_status kernels_open(void **device_module);
-/* Clears that, so that a graph which outlives the job finds none, and not its memory gone. */
+/* Clears that, as a fresh module would have it. */
 void kernels_close(void);
 
 void kernel_launch(enum kernel kernel, struct kernel_size size, yonder_stream stream,
