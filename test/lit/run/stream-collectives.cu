@@ -86,7 +86,7 @@ template <class T> static void check_long(yonder_team team, size_t bytes, size_t
     check<T>(team, (bytes / sizeof(T)) | 1, dst_skew);
 }
 
-// Every width of unit, and each side of the longest exchange for it. With a skew that differs, the
+// Every width of unit, at sizes from nothing to past a short step's. With a skew that differs, the
 // members choose different units, or different kernels.
 template <class T> static void check_short() {
     const size_t n = size_t(yonder_n_pes());
